@@ -1,0 +1,54 @@
+"""What the benchmarks share. Contestants take turns, so that a busy machine slows both alike."""
+
+import compileall
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import puzzlepilot
+from tests.support.corpus import ABSENT, CORPUS
+
+COMMAND = str(Path(sys.executable).with_name("puzzlepilot"))
+
+
+def need_corpus() -> Path:
+    if not CORPUS.is_dir():
+        sys.exit(ABSENT)
+    return CORPUS
+
+
+def race(*contestants: Callable[[], object], rounds: int = 9) -> list[float]:
+    """The median seconds of each contestant, after one turn to warm up."""
+    times: list[list[float]] = [[] for _ in contestants]
+    for _ in range(rounds + 1):
+        for contestant, taken in zip(contestants, times, strict=True):
+            start = time.perf_counter()
+            contestant()
+            taken.append(time.perf_counter() - start)
+    return [statistics.median(taken[1:]) for taken in times]
+
+
+def process(*command: str | Path, allowed: Sequence[int] = (0,)) -> Callable[[], None]:
+    """A contestant that runs a whole program."""
+
+    def run() -> None:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        if done.returncode not in allowed:
+            sys.exit(f"{command[0]} failed: {done.stderr.decode(errors='replace')}")
+
+    return run
+
+
+def whole_command(picture: Path, *flags: str, rounds: int = 15) -> tuple[float, float]:
+    """Seconds for `solve PICTURE`, and for Python to start, import numpy and Pillow and load it."""
+    compileall.compile_dir(Path(puzzlepilot.__file__).parent, quiet=1)  # As pip does on install.
+    load = "import sys, numpy, PIL.Image; numpy.asarray(PIL.Image.open(sys.argv[1]))"
+    ours, baseline = race(
+        process(COMMAND, "solve", picture, *flags),
+        process(sys.executable, "-c", load, picture),
+        rounds=rounds,
+    )
+    return ours, baseline

@@ -1,0 +1,10 @@
+// The one extension. Each game's folder binds its own kernels.
+#include <nanobind/nanobind.h>
+
+void bind_sigmar(nanobind::module_& module);
+void bind_minesweeper(nanobind::module_& module);
+
+NB_MODULE(_native, module) {
+    bind_sigmar(module);
+    bind_minesweeper(module);
+}

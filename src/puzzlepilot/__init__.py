@@ -1,0 +1,1 @@
+"""Read a puzzle game off the screen, solve it and play it."""

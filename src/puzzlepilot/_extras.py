@@ -1,0 +1,15 @@
+"""Optional dependencies."""
+
+from importlib.util import find_spec
+
+from puzzlepilot.errors import SetupError
+
+
+def require(extra: str, purpose: str, *modules: str) -> None:
+    """Raise `SetupError`, saying what to install, unless all these modules are present."""
+    missing = [module for module in modules if find_spec(module) is None]
+    if missing:
+        raise SetupError(
+            f"{purpose} needs the {extra!r} extra: run pip install {' '.join(missing)}"
+            f' (or pip install ".[{extra}]" in puzzlepilot\'s source folder)'
+        )

@@ -1,0 +1,1 @@
+"""Types of the compiled kernels in native/."""

@@ -1,0 +1,1 @@
+"""What the games draw with, and the pictures that all of them share."""

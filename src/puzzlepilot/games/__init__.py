@@ -1,0 +1,1 @@
+"""The games that come with puzzlepilot. Each is found through its entry point."""

@@ -1,0 +1,1 @@
+"""What the readers share: pictures in, small networks, and what the user has taught."""

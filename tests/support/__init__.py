@@ -1,0 +1,1 @@
+"""Helpers and stand-in games for the tests and the benchmarks."""

@@ -1,0 +1,1 @@
+"""The commands that rebuild the shipped weights. They need the `weights` extra."""
