@@ -1,5 +1,22 @@
-"""Sigmar's Garden."""
+"""Sigmar's Garden, the marble solitaire in Opus Magnum."""
+
+from dataclasses import dataclass
 
 from puzzlepilot.game import Game
+from puzzlepilot.options import option, whole_number
 
-GAME = Game(name="sigmar", title="Sigmar's Garden", package=__name__, read_order=10)
+
+@dataclass(frozen=True)
+class Settings:
+    old_rules: bool = option(False, "salt cannot match salt")
+    budget: int = option(
+        20_000_000,
+        "positions to search before answering 'undecided'",
+        parse=whole_number(1),
+        metavar="N",
+    )
+
+
+GAME = Game(
+    name="sigmar", title="Sigmar's Garden", package=__name__, settings=Settings, read_order=10
+)

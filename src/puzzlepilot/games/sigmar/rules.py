@@ -1,0 +1,180 @@
+"""The board and the rules.
+
+The board is a hexagon of 91 *cells*, named (row, column) with the column counted from the row's
+left end. Each holds a *kind* of marble, or `empty`. A marble is *open* when three neighbouring
+places in a row are empty, and *free* when it is open and not a metal waiting for its turn.
+A *move* takes free marbles that match.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from puzzlepilot._words import did_you_mean, listed, place, quoted
+from puzzlepilot.errors import BoardError
+from puzzlepilot.game import Board
+from puzzlepilot.geometry import Cell
+
+ELEMENTS = ("air", "fire", "water", "earth")
+METALS = ("lead", "tin", "iron", "copper", "silver", "gold")
+KINDS = ("empty", "salt", *ELEMENTS, "quicksilver", "vitae", "mors", "quintessence", *METALS)
+"""The search kernel numbers the kinds in this order."""
+
+ROW_LENGTHS = (6, 7, 8, 9, 10, 11, 10, 9, 8, 7, 6)
+CELLS = tuple((row, column) for row, size in enumerate(ROW_LENGTHS) for column in range(size))
+MIDDLE = (5, 5)
+
+STANDARD_DEAL = Counter(
+    dict.fromkeys(ELEMENTS, 8) | dict.fromkeys(METALS, 1), salt=4, quicksilver=5, vitae=4, mors=4
+)
+QUINTESSENCE_DEAL = STANDARD_DEAL - Counter(vitae=1, mors=1) + Counter(quintessence=2)
+
+Marbles = Mapping[Cell, str]
+"""The kind in each cell that is not empty."""
+Move = tuple[Cell, ...]
+
+
+def axial(cell: Cell) -> tuple[int, int]:
+    """(q, r) from the middle cell. On screen x is pitch * (q + r / 2), and y is row step * r."""
+    row, column = cell
+    return column - min(row, 5), row - 5
+
+
+CELL_AT = {axial(cell): cell for cell in CELLS}
+_AROUND = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
+NEIGHBOURS = {
+    cell: tuple(CELL_AT.get((q + dq, r + dr)) for dq, dr in _AROUND)
+    for (q, r), cell in CELL_AT.items()
+}
+"""The six places around each cell, clockwise; None is off the board."""
+
+
+@dataclass(frozen=True)
+class SigmarBoard(Board):
+    """Eleven rows from the top, each the names of its marbles with spaces between."""
+
+    game: ClassVar[str] = "sigmar"
+    rows: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.rows) != len(ROW_LENGTHS):
+            raise BoardError(
+                f"a Sigmar's Garden board has 11 rows, not {len(self.rows)}", ("rows",)
+            )
+        rows = [row.lower().replace(",", " ").split() for row in self.rows]
+        for row, (names, length) in enumerate(zip(rows, ROW_LENGTHS, strict=True)):
+            for column, name in enumerate(names):
+                check_kind(name, f"at {place((row, column))}", ("rows", row))
+            if len(names) != length:
+                message = f"row {row} has {len(names)} names and should have {length}"
+                raise BoardError(message, ("rows", row))
+        object.__setattr__(self, "rows", tuple(" ".join(names) for names in rows))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"game": self.game, "rows": list(self.rows)}
+
+    def __str__(self) -> str:
+        lines = []
+        for number, row in enumerate(self.rows):
+            names = [_SHORT_NAMES.get(name, name) for name in row.split()]
+            indent = " " * 3 * (11 - len(names))
+            lines.append(f"{number:2} {indent}{' '.join(f'{n:^5}' for n in names)}".rstrip())
+        return "\n".join(lines)
+
+    def labels(self) -> dict[Cell, str]:
+        return dict(zip(CELLS, " ".join(self.rows).split(), strict=True))
+
+    def choices(self) -> dict[str, Sequence[str]]:
+        return {"marble": KINDS}
+
+    def edited(self, cell: Cell, label: str) -> Self:
+        if cell not in NEIGHBOURS:
+            raise BoardError(f"there is no cell {place(cell)}")
+        return type(self)(_rows_of((self.labels() | {cell: label}).values()))
+
+
+_SHORT_NAMES = {"empty": ".", "quicksilver": "quick", "quintessence": "quint"}
+_SHORT_NAMES |= {"copper": "coppr", "silver": "silvr"}
+
+
+def check_kind(name: str, place_words: str, where: tuple[str | int, ...] = ()) -> None:
+    if name not in KINDS:
+        message = f"{quoted(name)} {place_words} is not a marble{did_you_mean(name, KINDS)}"
+        raise BoardError(message, where)
+
+
+def _rows_of(kinds: Iterable[str]) -> tuple[str, ...]:
+    remaining = iter(kinds)
+    return tuple(" ".join([next(remaining) for _ in range(length)]) for length in ROW_LENGTHS)
+
+
+def board_of(marbles: Marbles) -> SigmarBoard:
+    """The board with these marbles. Cells that are left out are empty."""
+    return SigmarBoard(_rows_of(marbles.get(cell, "empty") for cell in CELLS))
+
+
+def marbles_of(board: SigmarBoard) -> dict[Cell, str]:
+    return {cell: kind for cell, kind in board.labels().items() if kind != "empty"}
+
+
+def is_open(cell: Cell, occupied: Collection[Cell]) -> bool:
+    gaps = [neighbour not in occupied for neighbour in NEIGHBOURS[cell]]
+    return any(gaps[side] and gaps[side - 1] and gaps[side - 2] for side in range(6))
+
+
+def free_cells(marbles: Marbles) -> set[Cell]:
+    """The marbles that can be picked. The game draws these bright, and all others faded."""
+    present = set(marbles.values())
+    waiting = [metal for metal in METALS if metal in present][1:]
+    return {
+        cell for cell, kind in marbles.items() if kind not in waiting and is_open(cell, marbles)
+    }
+
+
+def matches(kinds: Iterable[str], old_rules: bool = False) -> bool:
+    """Whether free marbles of these kinds go together."""
+    group = sorted(kinds, key=KINDS.index)
+    match group:
+        case ["salt", "salt"]:
+            return not old_rules
+        case ["salt", other]:
+            return other in ELEMENTS
+        case ["quicksilver", other]:
+            return other in METALS[:-1]
+        case [one, other] if one == other:
+            return one in ELEMENTS
+    return group in (["gold"], ["vitae", "mors"], [*ELEMENTS, "quintessence"])
+
+
+def is_legal(marbles: Marbles, move: Sequence[Cell], old_rules: bool = False) -> bool:
+    return (
+        len(set(move)) == len(move)
+        and free_cells(marbles).issuperset(move)
+        and matches((marbles[cell] for cell in move), old_rules)
+    )
+
+
+def count_fault(counts: Counter[str], old_rules: bool = False) -> str | None:
+    """Why marbles in these numbers could not be cleared even if all were free, or None."""
+    if counts["vitae"] != counts["mors"]:
+        return f"{counts['vitae']} vitae cannot pair with {counts['mors']} mors"
+    metals = [metal for metal in METALS[:-1] for _ in range(counts[metal])]
+    if counts["quicksilver"] != len(metals):
+        partners = f"{len(metals)} ({listed(metals)})" if metals else "none"
+        return (
+            f"{counts['quicksilver']} quicksilver need as many metals below gold,"
+            f" but the board has {partners}"
+        )
+    salt, stars = counts["salt"], counts["quintessence"]
+    spare = {element: counts[element] - stars for element in ELEMENTS}
+    if short := [f"{counts[element]} {element}" for element in ELEMENTS if spare[element] < 0]:
+        return f"{stars} quintessence need {stars} of each element, but there is {listed(short)}"
+    odd = [f"{counts[element]} {element}" for element in ELEMENTS if spare[element] % 2]
+    if len(odd) > salt or (salt - len(odd)) % 2:
+        return f"with {listed([*odd, f'{salt} salt'])}, a marble is left without a partner"
+    if old_rules and salt > sum(spare.values()):
+        return f"{salt} salt need an element each under the old rules, but too few are left"
+    return None
