@@ -1,5 +1,35 @@
 """Minesweeper."""
 
-from puzzlepilot.game import Game
+from dataclasses import dataclass
 
-GAME = Game(name="minesweeper", title="Minesweeper", package=__name__, read_order=30)
+from puzzlepilot.game import Game
+from puzzlepilot.options import option, whole_number
+
+DEFAULT_EFFORT = 2
+MOST_EFFORT = 4
+
+
+@dataclass(frozen=True)
+class Settings:
+    mines: int | None = option(
+        None,
+        "the number of mines on the whole board, flagged or not",
+        parse=whole_number(0, 1_000_000),
+        metavar="N",
+    )
+    effort: int = option(
+        DEFAULT_EFFORT,
+        f"how hard to think about a guess, from 0 (no look-ahead) to {MOST_EFFORT}",
+        parse=whole_number(0, MOST_EFFORT),
+        metavar="N",
+    )
+
+
+GAME = Game(
+    name="minesweeper",
+    title="Minesweeper",
+    package=__name__,
+    settings=Settings,
+    text_suffixes=(".mine",),
+    read_order=30,
+)
