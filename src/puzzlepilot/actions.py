@@ -2,10 +2,13 @@
 
 The pilot shows a `Player` one reading after another, and the player answers each with a
 decision. A player names cells and controls, never pixels, so it cannot click anywhere else.
+The pilot shows only readings on which two looks in a row agree (board, unsure cells and layout),
+and refuses to click an unsure cell.
 """
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Protocol
@@ -15,6 +18,8 @@ from puzzlepilot.geometry import Cell, Point
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from puzzlepilot.vision.picture import Picture
 
 Button = Literal["left", "right"]
 Direction = Literal["up", "down", "left", "right"]
@@ -31,7 +36,10 @@ class Click:
 
 @dataclass(frozen=True)
 class Press:
-    """Press a key: a character, `up`, `down`, `left`, `right`, `enter`, `space` or `f1`-`f12`."""
+    """Press a letter, a digit, `up`, `down`, `left`, `right`, `enter`, `space` or `f1`-`f12`.
+
+    Modifiers come first: `ctrl+n`.
+    """
 
     key: str
 
@@ -52,13 +60,17 @@ class Step:
     """Do these actions, then watch until `done` accepts a reading.
 
     If it accepts none within `patience` seconds, the pilot takes an action to be lost, slows
-    down, and asks the player again with what the screen shows then.
+    down, and asks the player again with what the screen shows then. It also asks again if the
+    window moved or was covered, so that only the first few actions, or none, were made. After
+    a dozen failed steps in a row it stops.
+
+    A step without actions is how a player, who has no clock, waits for a limited time.
     """
 
     actions: Sequence[Action]
     done: Callable[[Reading[Any]], bool]
     moves: int = 1
-    """How many moves of the game this is, for the report."""
+    """How many moves of the game this is, for the report. They count once `done` accepts."""
     patience: float = 1.0
 
 
@@ -75,6 +87,12 @@ class Finish:
     """The game is over."""
 
     result: Result
+    message: str = ""
+    then: Literal["stay", "restart", "continue"] = "stay"
+    """What follows if this was the last game that was asked for.
+
+    `restart` leaves a new game ready. `continue` plays on, unless the user gave a number of games.
+    """
 
 
 @dataclass(frozen=True)
@@ -87,13 +105,33 @@ class Stop:
 Decision = Step | Wait | Finish | Stop
 
 
-class Player(Protocol):
+class Player(ABC):
     """Plays one game. It may remember earlier readings, but must trust the newest."""
 
+    pace = 0.03
+    """Seconds between a move, a press and a release, until clicks get lost or the user sets it."""
+
+    @abstractmethod
     def decide(self, reading: Reading[Any]) -> Decision: ...
 
+    def unseen(self) -> Wait | Finish | Stop:
+        """The decision when the window shows no board, as under a dialog."""
+        return Wait("the board is no longer in view")
+
+    def review(self, picture: Picture, reading: Reading[Any]) -> Reading[Any]:
+        """Each new frame's reading, bettered by what play has shown. `decide` gets the result."""
+        return reading
+
     def restart(self, reading: Reading[Any]) -> Step | None:
-        """How to start the next game after this one has finished, if that is known."""
+        """How to start the next game, or None if it cannot. Asked again if the step fails.
+
+        If the board is out of view, `reading` is the last one, and only keys can be pressed.
+        """
+        return None
+
+    def successor(self) -> Player | None:
+        """The next game's player, if it should inherit anything from this one."""
+        return None
 
 
 class Controls(Protocol):
@@ -103,14 +141,17 @@ class Controls(Protocol):
 
 
 class Table(Protocol):
-    """A playable copy of a game, for `demo` and for tests. It enforces the rules itself."""
+    """A playable copy of a game, for `demo` and for tests. It enforces the rules itself.
+
+    One that animates also has `advance(seconds)`, by which it is told that time has passed.
+    """
 
     @property
     def result(self) -> Result | None:
         """How the current game ended, if it has."""
 
     def frame(self) -> Image:
-        """What the game's window shows."""
+        """What the game's window shows: the same object for as long as nothing has changed."""
 
     def click(self, point: Point, button: Button) -> None: ...
 
