@@ -59,6 +59,8 @@ class Origin(NamedTuple):
     """Where a board came from, and how far its reading can be trusted."""
 
     source: str | None = None
+    line: int | None = None
+    """Where it starts in a file of many boards."""
     seconds: float = 0.0
     unsure: tuple[Cell, ...] = ()
     notes: tuple[str, ...] = ()

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from typing import IO, Any
@@ -38,25 +39,17 @@ class Picture:
     @classmethod
     def open(cls, file: str | PathLike[str] | IO[bytes]) -> Picture:
         """Decode a picture file, whatever its name. An animation gives its first frame."""
-        try:
-            with warnings.catch_warnings():
-                # Our own size limit is the lower one, and odd metadata does not matter here.
-                warnings.simplefilter("ignore")
-                with Image.open(file, formats=list(dict.fromkeys(IMAGE_FORMATS.values()))) as image:
-                    _check_size(image)
-                    image.load()
-                    return cls(_upright(image))
-        except InputError:
-            raise
-        except Image.DecompressionBombError:
-            raise InputError(f"the picture has more than {MOST_PIXELS:,} pixels") from None
-        except Image.UnidentifiedImageError:
-            raise InputError("the picture is damaged, or not in a format that we read") from None
-        except OSError as error:
-            cause = reason(error) if error.errno else f"the picture is damaged: {error}"
-            raise InputError(cause) from None
-        except (SyntaxError, ValueError, EOFError) as error:  # Pillow's words for broken chunks.
-            raise InputError(f"the picture is damaged: {error}") from None
+        formats = list(dict.fromkeys(IMAGE_FORMATS.values()))
+        with _decoding(), Image.open(file, formats=formats) as image:
+            return cls.from_image(image)
+
+    @classmethod
+    def from_image(cls, image: Image.Image) -> Picture:
+        """An image that may not be decoded yet, or that a camera stored on its side."""
+        _check_size(image)
+        with _decoding():
+            image.load()
+            return cls(_upright(image))
 
     @classmethod
     def from_array(cls, array: NDArray[Any]) -> Picture:
@@ -108,6 +101,26 @@ class Picture:
         """Each box as a square tile: boxes by `size` by `size` by RGB."""
         tiles = [self.resample(box, size, size) for box in boxes]
         return np.stack(tiles) if tiles else np.zeros((0, size, size, 3), np.uint8)
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    """Turns Pillow's many ways of refusing a file into one."""
+    try:
+        with warnings.catch_warnings():
+            # Our own size limit is the lower one, and odd metadata does not matter here.
+            warnings.simplefilter("ignore")
+            yield
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise InputError(f"the picture is too large; the limit is {MOST_PIXELS:,} pixels") from None
+    except Image.UnidentifiedImageError:
+        raise InputError("the picture is damaged, or not in a format that we read") from None
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise InputError(reason(error)) from None
+        raise InputError(f"the picture is damaged: {error}") from None
 
 
 def _check_size(image: Image.Image) -> None:

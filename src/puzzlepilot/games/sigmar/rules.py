@@ -79,7 +79,7 @@ class SigmarBoard(Board):
     def __str__(self) -> str:
         lines = []
         for number, row in enumerate(self.rows):
-            names = [_SHORT_NAMES.get(name, name) for name in row.split()]
+            names = [SHORT_NAMES.get(name, name) for name in row.split()]
             indent = " " * 3 * (11 - len(names))
             lines.append(f"{number:2} {indent}{' '.join(f'{n:^5}' for n in names)}".rstrip())
         return "\n".join(lines)
@@ -96,8 +96,8 @@ class SigmarBoard(Board):
         return type(self)(_rows_of((self.labels() | {cell: label}).values()))
 
 
-_SHORT_NAMES = {"empty": ".", "quicksilver": "quick", "quintessence": "quint"}
-_SHORT_NAMES |= {"copper": "coppr", "silver": "silvr"}
+SHORT_NAMES = {"empty": ".", "quicksilver": "quick", "quintessence": "quint"}
+SHORT_NAMES |= {"copper": "coppr", "silver": "silvr"}
 
 
 def check_kind(name: str, place_words: str, where: tuple[str | int, ...] = ()) -> None:

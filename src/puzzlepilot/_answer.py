@@ -1,0 +1,135 @@
+"""A solved board, and the JSON line that reports it."""
+
+from __future__ import annotations
+
+import io
+import json
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from puzzlepilot._words import places
+from puzzlepilot.errors import BoardError
+from puzzlepilot.game import Board, Origin, Solution, Status
+from puzzlepilot.geometry import Cell
+from puzzlepilot.inputs.item import Failure, Item
+from puzzlepilot.options import make_settings
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class Answer:
+    """What `solve` returns. It prints as the command prints it, and draws itself in a notebook."""
+
+    def __init__(self, solution: Solution[Any], origin: Origin, seconds: float) -> None:
+        self._solution, self._origin, self._seconds = solution, origin, seconds
+
+    @property
+    def game(self) -> str:
+        return self.board.game
+
+    @property
+    def board(self) -> Board:
+        board: Board = self._solution.board._from(self._origin)
+        return board
+
+    @property
+    def status(self) -> Status:
+        """`ok`, `unsolvable` or `undecided`."""
+        return self._solution.status
+
+    @property
+    def moves(self) -> list[Any]:
+        """The moves, as in the JSON."""
+        moves: list[Any] = _plain(list(self._solution.moves))
+        return moves
+
+    @property
+    def unsure(self) -> tuple[Cell, ...]:
+        """The cells whose reading is in doubt."""
+        return self._origin.unsure
+
+    @property
+    def message(self) -> str:
+        """Why there is no solution, or what was assumed. Often empty."""
+        return self._solution.message
+
+    def to_dict(self) -> dict[str, Any]:
+        """The line that `solve --json` prints."""
+        line: dict[str, Any] = _plain(self._line())
+        return line
+
+    def draw(self) -> Image:
+        """The solution on our own drawing of the board."""
+        from puzzlepilot.drawing.solution import draw_solution
+
+        return draw_solution(self._solution)
+
+    def __str__(self) -> str:
+        verdict = self.message
+        if self.status != "ok":
+            verdict = f"{self.status.capitalize()}: {verdict}" if verdict else self.status
+        parts = [str(self.board), self._solution.describe(), verdict[:1].upper() + verdict[1:]]
+        return "\n\n".join(part for part in parts if part)
+
+    def __repr__(self) -> str:
+        return f"<Answer {self.game} {self.status}, {len(self._solution.moves)} moves>"
+
+    def _line(self) -> dict[str, Any]:
+        line = board_line(self.board) | {"status": self.status, "moves": self._solution.moves}
+        line["seconds"]["solve"] = round(self._seconds, 6)
+        if self.message:
+            line["message"] = self.message
+        return line | self._solution.extras()
+
+    def _repr_png_(self) -> bytes:
+        stream = io.BytesIO()
+        self.draw().save(stream, "PNG")
+        return stream.getvalue()
+
+
+def solve_item(item: Item, given: Mapping[str, Any]) -> Answer:
+    """Solve one input's board, with whichever of the given settings its game has."""
+    settings, solver = make_settings(item.game.settings, given), item.game.solve
+    start = time.perf_counter()
+    try:
+        solution = solver.solve(item.board, settings)
+    except BoardError as error:
+        raise item.locate(error) from None
+    return Answer(solution, item.origin, time.perf_counter() - start)
+
+
+def board_line(board: Board) -> dict[str, Any]:
+    """The line that `parse --json` prints."""
+    return _line(board._origin, board.game, "ok", board.to_dict())
+
+
+def failure_line(failure: Failure, message: str) -> dict[str, Any]:
+    game = failure.game.name if failure.game else None
+    return _line(failure.origin, game, "error", None) | {"error": message}
+
+
+def doubts(origin: Origin) -> list[str]:
+    """What the user must be told about a reading."""
+    unsure = [f"unsure of the cells at {places(origin.unsure)}"] if origin.unsure else []
+    return [*unsure, *origin.notes]
+
+
+def _line(origin: Origin, game: str | None, status: str, board: object) -> dict[str, Any]:
+    line = {
+        "source": origin.source,
+        "game": game,
+        "status": status,
+        "board": board,
+        "unsure": origin.unsure,
+        "moves": [],
+        "seconds": {"read": round(origin.seconds, 6), "solve": 0.0},
+    }
+    optional = {"line": origin.line, "notes": origin.notes}
+    return line | {key: value for key, value in optional.items() if value}
+
+
+def _plain(value: object) -> Any:
+    """A copy made of JSON's own types, so that it equals what the command prints."""
+    return json.loads(json.dumps(value))

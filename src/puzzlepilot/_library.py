@@ -1,0 +1,81 @@
+"""The library's `parse` and `solve`."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from puzzlepilot._answer import Answer, solve_item
+from puzzlepilot._registry import candidates, check_setting_names, game_named
+from puzzlepilot.errors import InputError
+from puzzlepilot.game import Board, Origin
+from puzzlepilot.inputs.boards import item_from_dict
+from puzzlepilot.inputs.item import Item, item_from_picture
+from puzzlepilot.inputs.sources import items_in_stream, items_of, single
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from PIL.Image import Image
+
+    from puzzlepilot.vision.picture import Picture
+
+Source: TypeAlias = (
+    "str | os.PathLike[str] | bytes | Mapping[str, Any] | Board | Image | NDArray[Any]"
+)
+
+
+def parse(source: Source, *, game: str | None = None) -> Board:
+    """The board in a screenshot: a path, a file's bytes, a Pillow image or an RGB array.
+
+    A board file, a board's dict or a game's text form is read too. `board.unsure` lists the cells
+    in doubt. Raises `NoBoardError`, `BoardError` for a malformed board, or else `InputError`.
+    """
+    return _item(source, game).board
+
+
+def solve(source: Source, *, game: str | None = None, **settings: Any) -> Answer:
+    """Solve a board, or whatever `parse` takes. A game's flags are keywords: `old_rules=True`.
+
+    A board that cannot be won is no error: see `Answer.status`.
+    """
+    check_setting_names(settings)
+    return solve_item(_item(source, game), settings)
+
+
+def _item(source: Source, game: str | None) -> Item:
+    games = candidates(game)
+    if isinstance(source, Board):
+        if game_named(source.game) not in games:
+            raise InputError(f"this is a board of {source.game}, not of {games[0].name}")
+        return Item(game_named(source.game), source)
+    if isinstance(source, Mapping):
+        return single(iter([item_from_dict(source, Origin(), games)]))
+    if isinstance(source, bytes):
+        return single(items_in_stream(io.BytesIO(source), None, games))
+    if not isinstance(source, str | os.PathLike):
+        return item_from_picture(lambda: _picture(source), None, games)
+    name = os.fspath(source)
+    try:
+        return single(items_of(name, games))
+    except InputError as error:
+        if "\n" not in name:
+            error.args = (f"{name}: {error}",)
+        raise
+
+
+def _picture(source: Any) -> Picture:
+    import numpy as np
+    from PIL.Image import Image
+
+    from puzzlepilot.vision.picture import Picture
+
+    if isinstance(source, Image):
+        return Picture.from_image(source)
+    if isinstance(source, np.ndarray):
+        return Picture.from_array(source)
+    raise InputError(
+        f"cannot read a board from {type(source).__name__};"
+        " give a path, a Pillow image, an array or a board's dict"
+    )

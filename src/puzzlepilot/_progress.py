@@ -1,0 +1,52 @@
+"""Progress on standard error: a bar on a terminal, and a plain line now and then elsewhere."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+_FIRST_AFTER = 0.5
+_LINE_EVERY = 10.0
+
+
+@contextmanager
+def progress(total: int, noun: str) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with each further amount done. Quick work shows nothing."""
+    done, due = 0, time.monotonic() + _FIRST_AFTER
+    show: Callable[[int], None] | None = None
+
+    def advance(amount: int) -> None:
+        nonlocal done, due, show
+        done += amount
+        if show:
+            show(done)
+        elif sys.stderr and done < total and time.monotonic() >= due:
+            if sys.stderr.isatty():
+                show = stack.enter_context(_bar(done, total, noun))
+            else:
+                print(f"{done:,}/{total:,} {noun}", file=sys.stderr, flush=True)
+                due = time.monotonic() + _LINE_EVERY
+
+    with ExitStack() as stack:
+        yield advance
+
+
+@contextmanager
+def _bar(done: int, total: int, noun: str) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    with Progress(
+        BarColumn(),
+        MofNCompleteColumn(),
+        noun,
+        TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        # Results on the same terminal are printed above the bar; piped ones must stay in the pipe.
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task(noun, total=total, completed=done)
+        yield lambda done: bar.update(task, completed=done)

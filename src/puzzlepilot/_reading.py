@@ -1,0 +1,45 @@
+"""Which game a picture shows, and what its board is."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from puzzlepilot.errors import NoBoardError
+from puzzlepilot.game import Game, Reading
+
+if TYPE_CHECKING:
+    from puzzlepilot.vision.picture import Picture
+
+_log = logging.getLogger(__name__)
+_NO_BOARD = "no board found"
+
+
+def read_picture(
+    picture: Picture, games: Sequence[Game], previous: Reading[Any] | None = None
+) -> tuple[Game, Reading[Any]]:
+    """The first of these games that finds its board, and its reading.
+
+    `previous` is the reading of an earlier frame of the same window; its game is tried first.
+    """
+    last = previous.board.game if previous else None
+    reason = ""
+    for game in sorted(games, key=lambda game: game.name != last):
+        if not game.has("read", "read"):
+            continue
+        start = time.perf_counter()
+        try:
+            reading = game.read.read(picture, previous if game.name == last else None)
+        except NoBoardError as refusal:
+            reason = str(refusal).removeprefix(_NO_BOARD).lstrip(":; ")
+            _log.info("not %s: %s (%.0f ms)", game.title, refusal, _milliseconds_since(start))
+        else:
+            _log.info("read %s in %.0f ms", game.title, _milliseconds_since(start))
+            return game, reading
+    raise NoBoardError(f"{_NO_BOARD}: {reason}" if reason and len(games) == 1 else _NO_BOARD)
+
+
+def _milliseconds_since(start: float) -> float:
+    return 1000 * (time.perf_counter() - start)

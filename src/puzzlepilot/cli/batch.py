@@ -1,0 +1,98 @@
+"""Running a command over its inputs, one at a time, so that a bad one does not stop the rest."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from puzzlepilot._answer import doubts, failure_line
+from puzzlepilot._progress import progress
+from puzzlepilot._registry import candidates
+from puzzlepilot.cli.common import (
+    BAD_INPUT,
+    OK,
+    add_games,
+    add_json,
+    checked_settings,
+    explain,
+    print_json,
+    say,
+)
+from puzzlepilot.errors import InputError
+from puzzlepilot.game import Origin
+from puzzlepilot.inputs.item import Failure, Item
+from puzzlepilot.inputs.sources import clipboard_items, expand, items_of, window_items
+
+
+def add_inputs(parser: argparse.ArgumentParser, command: str, metavar: str, what: str) -> None:
+    parser.add_argument("inputs", nargs="*", metavar=metavar, help=f"{what}; - is standard input")
+    parser.add_argument("--window", metavar="TITLE", help="capture the window with this title")
+    parser.add_argument("--clipboard", action="store_true", help="take the clipboard's picture")
+    add_json(parser)
+    add_games(parser, command)
+
+
+class Batch:
+    """The inputs of one command line."""
+
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        games = candidates(arguments.game)
+        self.settings = checked_settings(arguments)
+        self.names = expand(arguments.inputs)
+        self._json = arguments.json
+        self._sources: list[tuple[str, Callable[[], Iterator[Item | Failure]]]] = [
+            (name, partial(items_of, name, games)) for name in self.names
+        ]
+        if arguments.window is not None:
+            self._sources.append((arguments.window, partial(window_items, arguments.window, games)))
+        if arguments.clipboard:
+            self._sources.append(("clipboard", partial(clipboard_items, games)))
+        if not self._sources:
+            raise InputError("name a file, - for standard input, --window TITLE or --clipboard")
+        self.many = len(self._sources) > 1
+        self._game = games[0] if len(games) == 1 else None
+
+    def run(self, handle: Callable[[Item], int]) -> int:
+        """Call `handle` with each board, and return the worst exit status."""
+        worst = OK
+        with progress(len(self._sources), "inputs") as advance:
+            for name, source in self._sources:
+                for item in self._guarded(name, source):
+                    worst = max(worst, self._one(item, handle))
+                    del item  # Or its picture would stay in memory while the next is decoded.
+                advance(1)
+        return worst
+
+    def _guarded(
+        self, name: str, source: Callable[[], Iterator[Item | Failure]]
+    ) -> Iterator[Item | Failure]:
+        try:
+            yield from source()
+        except Exception as error:  # Even a fault of ours in one input must not stop the others.
+            yield Failure(Origin(name), error, self._game)
+
+    def _one(self, item: Item | Failure, handle: Callable[[Item], int]) -> int:
+        if isinstance(item, Item):
+            try:
+                status = handle(item)
+            except OSError:  # Standard output is gone, and with it the point of going on.
+                raise
+            except Exception as error:
+                item = Failure(item.origin, error, item.game)
+            else:
+                for doubt in doubts(item.origin):
+                    say(f"{name_of(item.origin)}: {doubt}")
+                return status
+        message = explain(item.error)
+        origin = item.origin._replace(line=None) if message.startswith("line ") else item.origin
+        say(f"error: {name_of(origin)}: {message}")
+        if self._json:
+            print_json(failure_line(item, message))
+        return BAD_INPUT
+
+
+def name_of(origin: Origin) -> str:
+    name = "standard input" if origin.source == "-" else origin.source or "the typed board"
+    name = name if len(name) <= 200 else name[:60] + "..."
+    return name if origin.line is None else f"{name}, line {origin.line}"

@@ -1,0 +1,151 @@
+"""What the commands share: flags that games declare, and lines for standard error."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NoReturn, TypeVar
+
+from puzzlepilot._files import reason
+from puzzlepilot._registry import candidates, games
+from puzzlepilot.errors import InputError, PuzzlePilotError
+from puzzlepilot.game import Game
+from puzzlepilot.options import Option, flag, make_settings, options_of
+
+T = TypeVar("T")
+
+OK, UNSOLVED, BAD_INPUT = 0, 1, 2
+
+_log = logging.getLogger("puzzlepilot")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_SETTING = "setting:"
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str | None) -> None:
+        # A script that relied on a shortened flag would break when a similar one is added.
+        super().__init__(prog=prog, description=description, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see '{self.prog} --help'")
+
+
+def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """One of the parsers in `options` as an argparse `type`, keeping its message."""
+
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one line of JSON a result")
+
+
+def add_games(parser: argparse.ArgumentParser, command: str) -> None:
+    """`--game`, and the flags that the games declare for this command."""
+    names = ", ".join(game.name for game in games())
+    parser.add_argument("--game", metavar="NAME", help=f"do not guess the game: {names}")
+    add_settings(parser, command, [(game, game.settings) for game in games()])
+
+
+def add_settings(
+    parser: argparse.ArgumentParser, command: str, declared: Iterable[tuple[Game, type[Any]]]
+) -> None:
+    """The flags in these games' settings classes. Games may share a flag."""
+    users: dict[str, list[tuple[Game, Option]]] = {}
+    for game, settings in declared:
+        for name, option in options_of(settings).items():
+            if command in option.commands:
+                users.setdefault(name, []).append((game, option))
+    group = parser.add_argument_group("the games' own options")
+    for name, uses in users.items():
+        option = uses[0][1]
+        text = "; ".join(f"{game.name}: {use.help}" for game, use in uses).replace("%", "%%")
+        takes: dict[str, Any] = {"metavar": option.metavar or name.upper()}
+        group.add_argument(
+            *filter(None, (option.short, flag(name))),
+            dest=_SETTING + name,
+            default=None,
+            help=text,
+            **(takes if option.parse else {"action": "store_true"}),
+        )
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The games' flags that were used, as typed, for `options.make_settings`."""
+    return {
+        name.removeprefix(_SETTING): value
+        for name, value in vars(arguments).items()
+        if name.startswith(_SETTING) and value is not None
+    }
+
+
+def checked_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """`given_settings`, refused now if no game in question could take one of them."""
+    given = given_settings(arguments)
+    chosen = candidates(arguments.game)
+    for name, value in given.items():
+        owners = [game for game in chosen if name in options_of(game.settings)]
+        if not owners:
+            raise InputError(f"{flag(name)} is not an option of {chosen[0].name}")
+        refusals = [_refusal(game, {name: value}) for game in owners]
+        if all(refusals):
+            raise InputError(refusals[0])
+        if notice := options_of(owners[0].settings)[name].notice:
+            say(f"note: {notice}")
+    return given
+
+
+def print_json(line: Mapping[str, Any]) -> None:
+    print(json.dumps(line, separators=(",", ":")), flush=True)
+
+
+def say(message: str) -> None:
+    """One line on standard error."""
+    if sys.stderr:
+        print(f"puzzlepilot: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """Text from a file's name or a window's title, unable to steer the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def explain(error: Exception) -> str:
+    """The one line that the user gets for an error."""
+    if isinstance(error, PuzzlePilotError):
+        return str(error)
+    _log.info("the fault in full:", exc_info=error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    if isinstance(error, OSError):
+        return f"{error.filename}: {reason(error)}" if error.filename else reason(error)
+    return f"a fault in puzzlepilot ({type(error).__name__}: {error}); --verbose shows where"
+
+
+def start_logging(verbose: bool) -> None:
+    _log.handlers = [_LogLines()]
+    _log.setLevel(logging.INFO if verbose else logging.WARNING)
+
+
+class _LogLines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        for line in self.format(record).splitlines():
+            say(f"warning: {line}" if record.levelno >= logging.WARNING else line)
+
+
+def _refusal(game: Game, given: Mapping[str, Any]) -> str:
+    try:
+        make_settings(game.settings, given)
+    except InputError as error:
+        return str(error)
+    return ""

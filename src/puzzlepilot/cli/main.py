@@ -1,0 +1,113 @@
+"""Choose the command, and turn every way of ending into an exit status."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from puzzlepilot import __version__
+from puzzlepilot._words import did_you_mean, quoted
+from puzzlepilot.cli.common import BAD_INPUT, Parser, explain, say, start_logging
+from puzzlepilot.errors import InputError
+
+INTERRUPTED = 130
+
+COMMANDS = {
+    "parse": "turn screenshots into editable board files",
+    "solve": "print the board and its solution ('run' is another name for it)",
+    "debug": "draw what was seen in a screenshot",
+    "play": "play the game on the screen",
+    "demo": "deal, draw, read, solve and play each game, with nothing else installed",
+    "train": "learn from screenshots that have a board file of the same name",
+    "evaluate": "compare agents over many games",
+    "ui": "open the review page",
+    "doctor": "check capture and input on this desktop",
+}
+_OTHER_NAMES = {"run": "solve"}
+
+
+def main() -> NoReturn:
+    launch(run)
+
+
+def launch(command: Callable[[Sequence[str]], int]) -> NoReturn:
+    """Set the process up for a command, run it and exit."""
+    # Our matrices are small: a pool of threads only costs start-up time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # A Windows code page lacks most characters.
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(command(sys.argv[1:]))
+
+
+def run(words: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    return guarded(lambda: _dispatch(list(words)))
+
+
+def guarded(action: Callable[[], int]) -> int:
+    """The action's exit status, with any failure reported in one line."""
+    try:
+        try:
+            return action()
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except SystemExit as finished:  # From --help.
+        return int(finished.code or 0)
+    except KeyboardInterrupt:
+        say("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader has all it wants, as with `| head`.
+        _drop_output()
+        return 0
+    except Exception as error:
+        say(f"error: {explain(error)}")
+        if isinstance(error, OSError):
+            _drop_output()
+        return BAD_INPUT
+
+
+def _dispatch(words: list[str]) -> int:
+    at = next((index for index, word in enumerate(words) if not word.startswith("-")), None)
+    if "--version" in words[:at]:
+        from puzzlepilot._kernels import describe
+
+        print(f"puzzlepilot {__version__} ({describe()})")
+        return 0
+    if at is None:
+        asked = not {"-h", "--help"}.isdisjoint(words)
+        print(_overview(), file=sys.stdout if asked else sys.stderr)
+        return 0 if asked else BAD_INPUT
+    word = words.pop(at)
+    name = _OTHER_NAMES.get(word, word)
+    if name not in COMMANDS:
+        raise InputError(f"there is no command {quoted(word)}{did_you_mean(word, COMMANDS)}")
+    module = import_module(f"puzzlepilot.cli.{name}")
+    parser = Parser(prog=f"puzzlepilot {word}", description=module.__doc__)
+    module.add_arguments(parser)
+    parser.add_argument("-v", "--verbose", action="store_true", help="say what is being done")
+    arguments = parser.parse_intermixed_args(words)
+    start_logging(arguments.verbose)
+    status: int = module.run(arguments)
+    return status
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:9} {what}" for name, what in COMMANDS.items())
+    return (
+        "usage: puzzlepilot [--version] COMMAND ...\n\n"
+        "Reads a puzzle game off the screen, solves it and plays it.\n\n"
+        f"commands:\n{commands}\n\n"
+        "'puzzlepilot COMMAND --help' lists a command's options."
+    )
+
+
+def _drop_output() -> None:
+    """Python flushes once more as it exits, and would report the same failure again."""
+    with suppress(OSError, ValueError, AttributeError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

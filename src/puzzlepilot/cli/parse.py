@@ -1,0 +1,66 @@
+"""Turn screenshots into board files that can be edited and then solved."""
+
+import argparse
+import json
+from pathlib import Path
+
+from puzzlepilot._answer import board_line
+from puzzlepilot._files import refuse_to_overwrite, write_text
+from puzzlepilot.cli.batch import Batch, add_inputs
+from puzzlepilot.cli.common import OK, print_json
+from puzzlepilot.cli.outputs import Destination, names_a_folder
+from puzzlepilot.errors import OutputError
+from puzzlepilot.inputs.item import Item
+from puzzlepilot.inputs.jsontext import board_file
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_inputs(parser, "parse", "IMAGE", "screenshots, or a folder of them")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write here and not to standard output; a folder gets a file for each board",
+    )
+    parser.add_argument("--text", action="store_true", help="write the game's text form, not JSON")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    batch = Batch(arguments)
+    output = None if arguments.output == "-" else arguments.output
+    folder = Destination(output, True, batch.names) if output and names_a_folder(output) else None
+    file = Path(output) if output and not folder else None
+    if file:
+        refuse_to_overwrite(file, batch.names)
+    written: list[str] = []
+
+    def handle(item: Item) -> int:
+        suffix = file.suffix.lower() if file else ""
+        as_text = arguments.text or suffix in (".txt", *item.game.text_suffixes)
+        shared = not folder and (batch.many or item.origin.line is not None)
+        text = _written(item, suffix if as_text else None, shared)
+        if folder:
+            write_text(folder.path_for(item.origin, ".txt" if as_text else ".json"), text)
+        elif file:
+            written.append(text)
+        if arguments.json:
+            print_json(board_line(item.board))
+        elif not output:
+            print(text, end="", flush=True)
+        return OK
+
+    status = batch.run(handle)
+    if file and written:
+        write_text(file, "".join(written))
+    return status
+
+
+def _written(item: Item, text_suffix: str | None, shared: bool) -> str:
+    """The board as JSON or as text; on one line if other boards share its file."""
+    if text_suffix is None:
+        data = item.board.to_dict()
+        return (json.dumps(data) if shared else board_file(data)) + "\n"
+    text = item.game.formats.to_text(item.board, text_suffix).rstrip("\n")
+    if shared and "\n" in text and item.origin.line != 1:
+        raise OutputError(f"{item.game.title} in text needs a file for each board: use -o FOLDER/")
+    return text + "\n"

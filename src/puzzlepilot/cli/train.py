@@ -1,0 +1,92 @@
+"""Teach the reader from screenshots that have a corrected board file of the same name."""
+
+import argparse
+from pathlib import Path
+
+from puzzlepilot._progress import progress
+from puzzlepilot._registry import game_named
+from puzzlepilot._words import counted, places
+from puzzlepilot.cli.common import BAD_INPUT, OK, add_json, print_json, printable, say
+from puzzlepilot.errors import InputError
+from puzzlepilot.game import Game
+from puzzlepilot.inputs.sources import pictures_in
+from puzzlepilot.vision import teaching
+from puzzlepilot.vision.memory import model_path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME")
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        metavar="FOLDER",
+        help="NAME.png beside NAME.json; leave it out to learn again from what was taught before",
+    )
+    parser.add_argument("--reset", action="store_true", help="return to the shipped model first")
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    game = game_named(arguments.game)
+    pictures = _labelled_pictures(Path(arguments.folder), game) if arguments.folder else []
+    if arguments.reset:
+        _reset(game, arguments.json)
+        if not pictures:
+            return OK
+    elif not pictures and not teaching.kept_pictures(game):
+        raise InputError(f"nothing has been taught yet; {how_to_teach(game)}")
+
+    taught = _keep(game, pictures)
+    if pictures and not taught:
+        raise InputError("nothing was learned, and the model is as it was")
+    examples = teaching.learn(game, say)
+    if not examples:
+        raise InputError("none of the stored examples can be used, and the model is as it was")
+    for path in taught:
+        if wrong := teaching.misread_cells(game, teaching.load_lesson(path, game)):
+            say(f"{path}: still read otherwise than its board file says at {places(wrong)}")
+    model = str(model_path(game.name))
+    if arguments.json:
+        print_json({"game": game.name, "taught": len(taught), "examples": examples, "model": model})
+    else:
+        print(printable(f"Learned {game.title} from {counted(examples, 'picture')}: {model}"))
+    return OK if len(taught) == len(pictures) else BAD_INPUT
+
+
+def how_to_teach(game: Game) -> str:
+    return (
+        "run 'puzzlepilot parse shots/NAME.png -o shots/NAME.json', correct that file,"
+        f" then run 'puzzlepilot train {game.name} shots'"
+    )
+
+
+def _labelled_pictures(folder: Path, game: Game) -> list[Path]:
+    pictures = [folder] if folder.is_file() else pictures_in(folder)
+    labelled = [path for path in pictures if teaching.board_file_for(path, game)]
+    if not labelled:
+        raise InputError(f"{folder} has no picture with a board file; {how_to_teach(game)}")
+    if skipped := len(pictures) - len(labelled):
+        say(f"passing over {counted(skipped, 'picture')} with no board file")
+    return labelled
+
+
+def _keep(game: Game, pictures: list[Path]) -> list[Path]:
+    taught = []
+    with progress(len(pictures), "pictures") as advance:
+        for path in pictures:
+            try:
+                teaching.keep(game, teaching.load_lesson(path, game))
+                taught.append(path)
+            except InputError as error:
+                say(f"error: {path}: {error}")
+            advance(1)
+    return taught
+
+
+def _reset(game: Game, as_json: bool) -> None:
+    aside = teaching.reset(game)
+    if as_json:
+        print_json({"game": game.name, "reset": True, "kept": aside and str(aside)})
+    else:
+        kept = f" What you taught is kept in {aside}" if aside else ""
+        print(printable(f"{game.title} now uses the shipped model.{kept}"))

@@ -1,0 +1,88 @@
+"""A solution drawn over the screenshot that it came from, or over our own artwork."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from PIL import Image
+
+from puzzlepilot._registry import game_named
+from puzzlepilot.drawing.canvas import BLACK, WHITE, YELLOW, Canvas, font
+from puzzlepilot.game import Reading, Solution
+from puzzlepilot.geometry import Box, Layout, cell_size
+from puzzlepilot.vision.picture import Picture
+
+_LEGIBLE_CELL = 20
+"""Pixels. A screenshot with smaller cells is enlarged, or nothing written on them could be read."""
+_MOST_PIXELS = 36_000_000
+GROUND = (32, 33, 36)
+
+
+def draw_solution(
+    solution: Solution[Any], picture: Picture | None = None, reading: Reading[Any] | None = None
+) -> Image.Image:
+    artist = game_named(solution.board.game).draw
+    if picture is None or reading is None:
+        image, layout = artist.render(solution.board)
+    else:
+        image, layout = _legible(picture.image, reading.layout)
+    canvas = Canvas(image, _surroundings(layout, image.size))
+    artist.overlay(canvas, layout, solution)
+    for cell in reading.unsure if reading else ():
+        if cell in layout:
+            mark_unsure(canvas, layout[cell])
+    if solution.status == "ok":
+        return canvas.finish()
+    return captioned(canvas.finish(), [f"{solution.status.capitalize()}: {solution.message}"])
+
+
+def mark_unsure(canvas: Canvas, box: Box) -> None:
+    size = min(box.width, box.height)
+    canvas.rectangle(box, outline=BLACK, width=max(2, size / 10))
+    canvas.rectangle(box, outline=YELLOW, width=max(1, size / 16))
+    canvas.badge((box.right, box.top), "?", max(5, size / 6), YELLOW)
+
+
+def captioned(image: Image.Image, paragraphs: Iterable[str]) -> Image.Image:
+    """The picture with a band of text below it."""
+    size = min(max(14, image.width // 60), 40)
+    width = max(image.width, 320)
+    lines = [line for text in paragraphs for line in _wrapped(text, size, width - 2 * size)]
+    sheet = Image.new("RGB", (width, image.height + round(size * (1.4 * len(lines) + 1))))
+    sheet.paste(GROUND, (0, 0, *sheet.size))
+    sheet.paste(image)
+    canvas = Canvas(sheet, Box(0, image.height, *sheet.size))
+    for index, line in enumerate(lines):
+        canvas.text(
+            (size, image.height + size * (1.2 + 1.4 * index)), line, size, WHITE, anchor="lm"
+        )
+    return canvas.finish()
+
+
+def _wrapped(text: str, size: int, width: float) -> list[str]:
+    lines = [""]
+    for word in text.split():
+        longer = f"{lines[-1]} {word}".strip()
+        if lines[-1] and font(size).getlength(longer) > width:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines
+
+
+def _legible(image: Image.Image, layout: Layout) -> tuple[Image.Image, Layout]:
+    zoom = math.ceil(_LEGIBLE_CELL / cell_size(layout)) if layout else 1
+    if zoom == 1 or image.width * image.height * zoom**2 > _MOST_PIXELS:
+        return image, layout
+    larger = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
+    return larger, {cell: box.scaled(zoom) for cell, box in layout.items()}
+
+
+def _surroundings(layout: Layout, size: tuple[int, int]) -> Box | None:
+    """On a large desktop, only the board and a wide margin need the costly smooth drawing."""
+    if not layout or size[0] * size[1] <= 2_500_000:
+        return None
+    board = Box.enclosing(layout.values())
+    return board.grown(max(board.width, board.height) / 3)

@@ -1,0 +1,151 @@
+"""Where inputs come from: files, folders, wildcards, standard input, links, the clipboard."""
+
+from __future__ import annotations
+
+import glob
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, cast
+
+from puzzlepilot._files import IMAGE_FORMATS, reason
+from puzzlepilot.errors import InputError, SetupError
+from puzzlepilot.game import Game
+from puzzlepilot.inputs.boards import items_in_text
+from puzzlepilot.inputs.decoding import is_picture, lines_of
+from puzzlepilot.inputs.item import Failure, Item, item_from_picture
+
+if TYPE_CHECKING:
+    from puzzlepilot.vision.picture import Picture
+
+_MOST_PIPED_BYTES = 400_000_000
+_TYPED = re.compile(r"https?://|.*\n")
+
+
+def expand(names: Iterable[str]) -> list[str]:
+    """Each folder as its pictures, and each wildcard that the shell left alone as its files."""
+    found = []
+    for name in names:
+        matches: list[str] = []
+        if os.path.isdir(name):  # noqa: PTH112  Unlike Path's, it never raises on a long name.
+            matches = [str(path) for path in pictures_in(Path(name))]
+        elif not os.path.exists(name) and not _TYPED.match(name):  # noqa: PTH110
+            matches = sorted(glob.glob(name, recursive=True))  # noqa: PTH207
+        found += matches or [name]
+    return found
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"{folder}: {reason(error)}") from None
+    return [p for p in paths if p.suffix.lower() in IMAGE_FORMATS and not p.name.startswith(".")]
+
+
+def items_of(name: str, games: Sequence[Game]) -> Iterator[Item | Failure]:
+    """The boards in one input: a file's name, `-`, or a link or a board typed out."""
+    try:
+        if name == "-":
+            if sys.stdin is None:
+                raise InputError("standard input is closed")
+            yield from items_in_stream(sys.stdin.buffer, name, games)
+        elif _TYPED.match(name) and not os.path.exists(name):  # noqa: PTH110
+            yield from _typed(name, None if "\n" in name else name, games)
+        else:
+            with _open(name) as stream:
+                yield from items_in_stream(stream, name, games)
+    except OSError as error:
+        raise InputError(reason(error)) from None
+
+
+def items_in_stream(
+    stream: IO[bytes], source: str | None, games: Sequence[Game]
+) -> Iterator[Item | Failure]:
+    """The boards in a picture or a text. The content decides which it is, never the name."""
+    if not hasattr(stream, "peek"):
+        stream = io.BufferedReader(cast(io.RawIOBase, stream))
+    head = cast(io.BufferedReader, stream).peek(64)[:64]
+    if is_picture(head):
+        yield item_from_picture(lambda: _decode(stream), source, games)
+        return
+    items = items_in_text(lines_of(stream, head), source, games)
+    if stream.seekable():  # On a pipe, looking ahead would hold back the first answer.
+        first = list(islice(items, 2))
+        yield from first if len(first) != 1 else [_only_one(first[0])]
+    yield from items
+
+
+def single(items: Iterator[Item | Failure]) -> Item:
+    """The one board of an input that should hold just one."""
+    first = list(islice(items, 2))
+    if isinstance(first[0], Failure):
+        raise first[0].error
+    if len(first) > 1:
+        raise InputError("it holds several boards; give them one at a time")
+    return first[0]
+
+
+def window_items(title: str, games: Sequence[Game]) -> Iterator[Item]:
+    """The board in the window with this title, which stays where it is."""
+    from puzzlepilot.desktop import capture_window
+
+    name, picture = capture_window(title)
+    yield item_from_picture(lambda: picture, name, games)
+
+
+def clipboard_items(games: Sequence[Game]) -> Iterator[Item | Failure]:
+    """The picture on the clipboard, or the files that were copied to it."""
+    from PIL import ImageGrab
+
+    from puzzlepilot.vision.picture import Picture
+
+    try:
+        content = ImageGrab.grabclipboard()
+    except (NotImplementedError, OSError) as error:
+        raise SetupError(f"cannot read the clipboard: {error}") from None
+    if not content:
+        raise InputError("there is no picture on the clipboard")
+    if isinstance(content, list):
+        for name in content:
+            yield from items_of(name, games)
+    else:
+        yield item_from_picture(lambda: Picture(content), "clipboard", games)
+
+
+def _open(name: str) -> IO[bytes]:
+    if os.path.isdir(name):  # noqa: PTH112
+        raise InputError("this is a folder with no pictures in it")
+    try:
+        return Path(name).open("rb")
+    except ValueError:
+        raise InputError("this is not a file's name") from None
+
+
+def _decode(stream: IO[bytes]) -> Picture:
+    from puzzlepilot.vision.picture import Picture
+
+    if stream.seekable():
+        return Picture.open(stream)
+    data = stream.read(_MOST_PIPED_BYTES + 1)
+    if len(data) > _MOST_PIPED_BYTES:
+        raise InputError(f"the picture is too large; the limit is {_MOST_PIPED_BYTES:,} bytes")
+    return Picture.open(io.BytesIO(data))
+
+
+def _typed(text: str, source: str | None, games: Sequence[Game]) -> Iterator[Item | Failure]:
+    stream = io.BytesIO(text.encode(errors="replace"))
+    return items_in_stream(stream, source, games)
+
+
+def _only_one(item: Item | Failure) -> Item | Failure:
+    """A file's only board needs no line number."""
+    origin = item.origin._replace(line=None)
+    if isinstance(item, Failure):
+        return replace(item, origin=origin)
+    return replace(item, board=item.board._from(origin))

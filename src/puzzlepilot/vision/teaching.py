@@ -1,0 +1,123 @@
+"""`train`: keep the user's corrected screenshots, and build their model from all of them.
+
+The data folder holds `taught/GAME/examples/`, each picture beside its board file, and the model.
+The examples are the truth; the model can always be built again from them.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlepilot._files import reason, write_image, write_text
+from puzzlepilot.errors import InputError, NoBoardError, OutputError
+from puzzlepilot.game import Board, Game
+from puzzlepilot.geometry import Cell
+from puzzlepilot.inputs.jsontext import board_file
+from puzzlepilot.inputs.sources import items_of, pictures_in, single
+from puzzlepilot.vision.memory import Examples, save_model, taught_folder
+from puzzlepilot.vision.picture import Picture, Pixels
+
+
+class Lesson(NamedTuple):
+    """A screenshot and the board that it truly shows."""
+
+    picture: Picture
+    board: Board
+
+
+def board_file_for(picture: Path, game: Game) -> Path | None:
+    """The board file with the same stem, if there is one."""
+    suffixes = (".json", ".txt", *game.text_suffixes)
+    paths = (picture.with_suffix(form) for suffix in suffixes for form in (suffix, suffix.upper()))
+    return next((path for path in paths if path.is_file()), None)
+
+
+def load_lesson(picture: Path, game: Game) -> Lesson:
+    label = board_file_for(picture, game)
+    if label is None:
+        raise InputError(f"there is no {picture.with_suffix('.json').name} beside it")
+    try:
+        board = single(items_of(str(label), [game])).board
+    except InputError as error:
+        raise InputError(f"{label.name}: {error}") from None
+    return Lesson(Picture.open(picture), board)
+
+
+def keep(game: Game, lesson: Lesson) -> None:
+    """Add a lesson to the user's examples. The same picture again replaces its earlier board."""
+    if not game.has("read", "examples"):
+        raise InputError(f"{game.title} cannot be taught")
+    game.read.examples(*lesson)  # Raises if the board cannot be matched with the picture.
+    name = hashlib.sha256(lesson.picture.image.tobytes()).hexdigest()[:16]
+    path = _examples_folder(game) / f"{name}.png"
+    write_text(path.with_suffix(".json"), board_file(lesson.board.to_dict()) + "\n")
+    write_image(path, lesson.picture.image)
+
+
+def kept_pictures(game: Game) -> list[Path]:
+    """The user's examples, oldest first."""
+    folder = _examples_folder(game)
+    pictures = pictures_in(folder) if folder.is_dir() else []
+    return sorted(pictures, key=lambda path: path.stat().st_mtime_ns)
+
+
+def learn(game: Game, warn: Callable[[str], None]) -> int:
+    """Build the model from all the user's examples. Returns how many it could use."""
+    cut = []
+    for path in kept_pictures(game):
+        try:
+            cut.append(game.read.examples(*load_lesson(path, game)))
+        except InputError as error:
+            warn(f"left out {path}: {error}")
+    if cut:
+        save_model(game.name, _merged(cut))
+    return len(cut)
+
+
+def misread_cells(game: Game, lesson: Lesson) -> list[Cell]:
+    """The cells on which the reader still disagrees with a lesson."""
+    truth = lesson.board.labels()
+    try:
+        seen = game.read.read(lesson.picture).board.labels()
+    except NoBoardError:
+        return sorted(truth)
+    return sorted(cell for cell in truth.keys() | seen.keys() if truth.get(cell) != seen.get(cell))
+
+
+def reset(game: Game) -> Path | None:
+    """Return to the shipped model. What was taught is set aside, and its new place returned."""
+    folder = taught_folder(game.name)
+    if not folder.exists():
+        return None
+    aside = folder.with_name(f"{game.name}-until-{time.strftime('%Y-%m-%d-%H%M%S')}")
+    while aside.exists():
+        aside = aside.with_name(aside.name + "+")
+    try:
+        return folder.rename(aside)
+    except OSError as error:
+        raise OutputError(f"cannot move {folder}: {reason(error)}") from None
+
+
+def _examples_folder(game: Game) -> Path:
+    return taught_folder(game.name) / "examples"
+
+
+def _merged(cut: Iterable[Mapping[str, Examples]]) -> dict[str, Examples]:
+    """Each distinct tile once. Where two lessons disagree on a tile, the later one holds."""
+    distinct: dict[str, dict[bytes, tuple[Pixels, str]]] = {}
+    for memories in cut:
+        for name, examples in memories.items():
+            for tile, label in zip(*examples, strict=True):
+                distinct.setdefault(name, {})[tile.tobytes()] = tile, label
+    return {
+        name: Examples(
+            np.stack([tile for tile, _ in tiles.values()]), [label for _, label in tiles.values()]
+        )
+        for name, tiles in distinct.items()
+    }
