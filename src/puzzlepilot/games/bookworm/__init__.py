@@ -1,5 +1,151 @@
-"""Bookworm Adventures."""
+"""Bookworm Adventures: spell words from sixteen tiles to hurt an enemy."""
 
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from puzzlepilot._words import did_you_mean, quoted
 from puzzlepilot.game import Game
+from puzzlepilot.options import number, one_of, option, whole_number
 
-GAME = Game(name="bookworm", title="Bookworm Adventures", package=__name__, read_order=20)
+Pairs = tuple[tuple[str, float], ...]
+_HINTS = ("solve", "ui")
+_PLAY = ("play",)
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip().lower() for item in re.split("[,;]", text) if item.strip()]
+
+
+def _quarters(text: str) -> float:
+    value = number(0, 100)(text)
+    if value % 0.25:
+        raise ValueError(f"{text} is not a multiple of 0.25")
+    return value
+
+
+def _pairs(text: str, example: str, parse: Callable[[str], float]) -> Pairs:
+    pairs = []
+    for item in _items(text):
+        found = re.fullmatch(r"([a-z?][\w -]*?)\s*[=:]\s*(\S+)", item)
+        if not found:
+            raise ValueError(f"{quoted(item)} is not a name and a number, such as {example}")
+        pairs.append((found[1], parse(found[2])))
+    return tuple(pairs)
+
+
+def _class_factors(text: str) -> Pairs:
+    return _pairs(text, "colors=1.5", number(0, 100))
+
+
+def _letter_weights(text: str) -> Pairs:
+    pairs = _pairs(text, "R=2", _quarters)
+    for letter, _ in pairs:
+        if not re.fullmatch(r"[a-z?]|qu", letter):
+            raise ValueError(f"{quoted(letter)} is not a letter")
+    return tuple(("QU" if letter == "q" else letter.upper(), weight) for letter, weight in pairs)
+
+
+def _treasures(text: str) -> tuple[str, ...]:
+    from puzzlepilot.games.bookworm.treasures import TREASURES
+
+    names = []
+    for item in _items(text):
+        known = [word for word in re.findall("[a-z]+", item) if word in TREASURES]
+        if not known:
+            hint = did_you_mean(item, TREASURES)
+            raise ValueError(f"{quoted(item)} is not a treasure that changes damage{hint}")
+        names += known
+    return tuple(names)
+
+
+def _overkill(text: str) -> tuple[float, ...]:
+    steps = tuple(map(number(0, 1000), _items(text)))
+    if len(steps) != 7 or list(steps) != sorted(steps):
+        raise ValueError("give seven rising numbers of hearts, one for each gem")
+    return steps
+
+
+def _top(text: str) -> int:
+    return 10**9 if text.strip().lower() == "all" else whole_number(1)(text)
+
+
+def _strategy(text: str) -> str:
+    from puzzlepilot.games.bookworm.strategies import STRATEGIES
+
+    return one_of(*STRATEGIES)(re.sub("[ _]", "-", text.strip()))
+
+
+@dataclass(frozen=True)
+class Settings:
+    words: str | None = option(
+        None,
+        "a plain word list, the game's compressed.txt or main.pak, or 'packaged'"
+        " (default: the installed game's, or else the packaged list)",
+        parse=str,
+        metavar="FILE",
+    )
+    classes: str | None = option(
+        None, "a folder of word classes, such as colors.txt", parse=str, metavar="FOLDER"
+    )
+    volume: int = option(
+        1, "whose installed list and rejected words to use", parse=whole_number(1, 2), metavar="1|2"
+    )
+    top: int = option(10, "words to list, or 'all'", parse=_top, metavar="N", commands=_HINTS)
+    rank: str = option(
+        "damage",
+        "what puts a word first",
+        parse=one_of("damage", "length"),
+        metavar="damage|length",
+        commands=_HINTS,
+    )
+    treasures: tuple[str, ...] = option(
+        (), "Lex's treasures, such as parrot,arch", parse=_treasures, metavar="NAMES"
+    )
+    attack_bonus: float = option(
+        0.0, "Lex's attack bonus", parse=number(0, 10_000), metavar="PERCENT"
+    )
+    power_up: bool = option(False, "a power-up potion is active", commands=_HINTS)
+    power_up_factor: float = option(
+        1.25, "what a power-up multiplies by; some say 2", parse=number(1, 100), metavar="X"
+    )
+    armour: float = option(0.0, "the enemy's armour", parse=_quarters, metavar="HEARTS")
+    weakness: tuple[tuple[str, float], ...] = option(
+        (), "the enemy's weakness, such as colors=1.5", parse=_class_factors, metavar="CLASS=X"
+    )
+    min_length: int = option(
+        3, "shorter words do the enemy no harm", parse=whole_number(3, 16), metavar="N"
+    )
+    letter_weights: tuple[tuple[str, float], ...] = option(
+        (), "other letter weights, such as R=2,?=0", parse=_letter_weights, metavar="LETTER=W"
+    )
+    class_bonus: tuple[tuple[str, float], ...] = option(
+        (), "a treasure's factor, such as animals=2", parse=_class_factors, metavar="CLASS=X"
+    )
+    flat_bonus: float = option(0.0, "damage added to every word", parse=_quarters, metavar="HEARTS")
+    gem_bonus: int = option(
+        0, "points added to each gem's percentage", parse=whole_number(0, 1000), metavar="N"
+    )
+    overkill: tuple[float, ...] = option(
+        (),
+        "the wasted hearts above which a last blow earns each of the seven gems",
+        parse=_overkill,
+        metavar="H,H,...",
+        commands=_HINTS,
+    )
+    spend_plague: bool = option(False, "use a letter's plagued copy even if that costs damage")
+    strategy: str = option(
+        "most-damage", "how to choose words", parse=_strategy, metavar="NAME", commands=_PLAY
+    )
+    least_chance: int = option(
+        50,
+        "try a word if the game is at least this likely to know it",
+        parse=whole_number(0, 100),
+        metavar="PERCENT",
+        commands=_PLAY,
+    )
+
+
+GAME = Game(
+    name="bookworm", title="Bookworm Adventures", package=__name__, settings=Settings, read_order=20
+)

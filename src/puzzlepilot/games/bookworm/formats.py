@@ -1,0 +1,196 @@
+"""Racks as JSON and as text.
+
+In text a rack is sixteen letters, run together or apart, on one line or four. `q` and `qu` are
+the Qu tile, `?` is the wildcard, `.` an empty slot, and `E:ruby` a tile of another kind. Lines
+such as `enemy hearts: 4.5` may follow.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from puzzlepilot._words import quoted
+from puzzlepilot.errors import BoardError
+from puzzlepilot.games.bookworm.rules import CELLS, SIDE, WILDCARD, BookwormBoard, Tile
+
+_SEPARATORS = re.compile(r"""[\s,;|/"'\[\]]+""")
+_TOKEN = re.compile(r"([A-Za-z?*._-]+)(?::([A-Za-z]+))?")
+_FACT = re.compile(r"\W*(enemy[ _-]?hearts|hearts|potions|attack[ _-]?lit)\s*[:=](.*)", re.I)
+_GAPS = ("", ".", "-", "_")
+_YES, _NO = ("yes", "true"), ("no", "false")
+_MOST_CHARACTERS = 4000
+
+
+def recognise(content: str | Mapping[str, Any]) -> float:
+    if not isinstance(content, str):
+        return 0.9 if "tiles" in content else 0
+    if len(content) > _MOST_CHARACTERS:
+        return 0
+    rows = [line for _, line in _rows(content)]
+    letters = re.findall("[A-Za-z]", re.sub(r":\w+", "", " ".join(rows)))
+    # F and X alone, among dots and question marks, are marks on another kind of grid.
+    if not set(letters) - set("FfXx"):
+        return 0
+    try:
+        count = len(_tiles(content))
+    except BoardError:
+        return 0.2 if 12 <= len(letters) <= 20 and len(rows) in (1, SIDE) else 0
+    if count == len(CELLS):
+        return 0.8 if _is_regular(" ".join(rows)) else 0.3
+    return 0.3 if 10 <= count <= 22 and _is_regular(" ".join(rows)) else 0
+
+
+def is_whole_line(line: str) -> bool:
+    try:
+        return _is_regular(line) and len(_tiles(line)) == len(CELLS)
+    except BoardError:
+        return False
+
+
+def from_dict(data: Mapping[str, Any]) -> BookwormBoard:
+    entries = data.get("tiles")
+    if isinstance(entries, str):
+        tiles = _tiles(entries)
+    elif isinstance(entries, list | tuple):
+        tiles = [_tile_from_json(entry, index) for index, entry in enumerate(entries)]
+    else:
+        raise BoardError("a Bookworm board needs 'tiles': a list of 16, row by row", ("tiles",))
+    return BookwormBoard(
+        tuple(tiles),
+        _hearts(data.get("enemy_hearts")),
+        _hearts(data.get("hearts")),
+        _potions(data.get("potions")),
+        _lit(data.get("attack_lit")),
+    )
+
+
+def from_text(text: str) -> BookwormBoard:
+    if len(text) > _MOST_CHARACTERS:
+        raise BoardError(f"a rack is 16 letters, but this text has {len(text):,} characters")
+    facts = {
+        re.sub("^(enemy|attack).?(?=hearts|lit)", r"\1_", found[1].lower()): found[2].strip(
+            ' \t,;"'
+        )
+        for found in map(_FACT.fullmatch, text.splitlines())
+        if found
+    }
+    return from_dict({**facts, "tiles": text})
+
+
+def to_text(board: BookwormBoard, suffix: str = "") -> str:
+    return f"{board}\n"
+
+
+def _rows(text: str) -> list[tuple[int, str]]:
+    """The numbered lines that hold tiles."""
+    lines = [
+        (number, line)
+        for number, whole in enumerate(text.splitlines(), 1)
+        if not _FACT.fullmatch(whole) and _tokens(line := whole.partition("#")[0])
+    ]
+    while len(lines) > 1 and _is_title(lines[0][1], [line for _, line in lines[1:]]):
+        del lines[0]
+    return lines
+
+
+def _is_title(line: str, rest: list[str]) -> bool:
+    if all(len(token.partition(":")[0]) <= 2 for token in _tokens(line)):
+        return False
+    own, *others = (len(_faces("".join(_bare(row)), True)) for row in (line, *rest))
+    return own not in others and sum(others) >= len(CELLS) - 1 and own + sum(others) > len(CELLS)
+
+
+def _tokens(line: str) -> list[str]:
+    return [token for token in _SEPARATORS.split(re.sub(r"\s*:\s*", ":", line)) if token]
+
+
+def _bare(line: str) -> list[str]:
+    return [token.partition(":")[0] for token in _tokens(line)]
+
+
+def _is_regular(line: str) -> bool:
+    """Whether the letters come in groups of one size, unlike the words of a sentence."""
+    sizes = [{len(token), len(_faces(token, True))} for token in _bare(line)]
+    return bool(sizes and set.intersection(*sizes))
+
+
+def _faces(letters: str, join_qu: bool) -> list[str]:
+    return re.findall("(?i)qu|." if join_qu else ".", letters)
+
+
+def _tiles(text: str) -> list[Tile]:
+    groups = []
+    for number, line in _rows(text):
+        for token in _tokens(line):
+            found = _TOKEN.fullmatch(token)
+            if not found:
+                raise BoardError(
+                    f"line {number}: {quoted(token)} is not a tile;"
+                    " use letters, ? for the wildcard, . for a gap, and E:ruby for a kind"
+                )
+            groups.append((found[1], found[2]))
+
+    def split(letters: str, join_qu: bool) -> list[str]:
+        plainly_one = letters.lower() == "qu" or (
+            "Qu" in letters and letters[2:] != letters[2:].lower()
+        )
+        return _faces(letters, join_qu or plainly_one)
+
+    # A run such as "qu" is one tile or two: whichever makes sixteen.
+    join_qu = sum(len(split(letters, False)) for letters, _ in groups) != len(CELLS)
+    tiles = []
+    for letters, kind in groups:
+        *plain, last = split(letters, join_qu)
+        tiles += [*(_tile(face, None) for face in plain), _tile(last, kind)]
+    return tiles
+
+
+def _tile(letter: str, kind: str | None) -> Tile:
+    face = letter.strip().upper()
+    face = {"Q": "QU", "*": WILDCARD}.get(face, face)
+    usual = "empty" if face in _GAPS else "rainbow" if face == WILDCARD else "normal"
+    return Tile(None if face in _GAPS else face, (kind or "").strip().lower() or usual)
+
+
+def _tile_from_json(entry: Any, index: int) -> Tile:
+    letter = kind = None
+    if isinstance(entry, str):
+        letter, _, kind = entry.partition(":")
+    elif isinstance(entry, Mapping):
+        fields = {str(key).strip().lower(): value for key, value in entry.items()}
+        letter, kind = fields.get("letter", "" if "kind" in fields else 0), fields.get("kind")
+    elif entry is not None:
+        letter = entry
+    if not isinstance(letter, str | None) or not isinstance(kind, str | None):
+        example = '{"letter": "A", "kind": "normal"}'
+        raise BoardError(f"tile {index} is {quoted(entry)}; write {example}", ("tiles", index))
+    return _tile(letter or "", kind)
+
+
+def _hearts(value: Any) -> Any:
+    """A number, if the value spells one. The board refuses anything else."""
+    if isinstance(value, str) and re.fullmatch(r"\s*(\d+([.,]\d{0,2})?|\.\d+)\s*", value):
+        return float(value.replace(",", "."))
+    return value
+
+
+def _potions(value: Any) -> tuple[str, ...] | None:
+    if value is None:
+        return None
+    if isinstance(value, str):
+        value = _tokens(re.sub("(?i)power up", "power-up", value))
+    elif isinstance(value, Mapping):
+        value = [name for name, count in value.items() if count]
+    if not isinstance(value, list | tuple):
+        raise BoardError(f"potions must be a list of names, not {quoted(value)}", ("potions",))
+    names = (re.sub("^power.?up$", "power-up", str(name).strip().lower()) for name in value)
+    return tuple(name for name in names if name != "none")
+
+
+def _lit(value: Any) -> bool | None:
+    word = str(value).strip().lower()
+    if value is not None and word not in _YES + _NO:
+        raise BoardError(f"attack_lit must be true or false, not {quoted(value)}", ("attack_lit",))
+    return None if value is None else word in _YES

@@ -1,0 +1,104 @@
+"""Ways of choosing what to do with a rack. Live play and the Arena study use the same objects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from puzzlepilot.games.bookworm.lexicon import Lexicon
+from puzzlepilot.games.bookworm.rack import Rack
+from puzzlepilot.games.bookworm.rules import POTION_HEARTS, BookwormBoard, Move, Scoring, is_ailing
+
+LOW_HEARTS = 3.5
+"""Late in the first book an ordinary blow takes this much."""
+MANY_AILING_TILES = 4
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What a strategy may know. Hearts and potions are on the board, and None where unseen."""
+
+    board: BookwormBoard
+    lexicon: Lexicon
+    scoring: Scoring
+    """Without a power-up, unless one is already active."""
+    power_up_factor: float = 1.25
+    full_hearts: float | None = None
+    spend_plague: bool = False
+
+    @cached_property
+    def rack(self) -> Rack:
+        return self._rack(self.scoring)
+
+    @cached_property
+    def powered_rack(self) -> Rack:
+        """The same words in the same order, after a power-up potion."""
+        return self._rack(replace(self.scoring, power=self.power_up_factor))
+
+    @property
+    def can_power_up(self) -> bool:
+        return self.has("power-up") and self.scoring.power == 1
+
+    def has(self, potion: str) -> bool:
+        return potion in (self.board.potions or ())
+
+    def kills(self, damage: float) -> bool:
+        return self.board.enemy_hearts is not None and damage >= self.board.enemy_hearts
+
+    def _rack(self, scoring: Scoring) -> Rack:
+        board = self.board
+        return Rack(board.tiles, self.lexicon, scoring, board.enemy_hearts, self.spend_plague)
+
+
+class Choice(NamedTuple):
+    move: Move | None
+    """None to scramble."""
+    power_up: bool = False
+    """Whether to drink a power-up first. The move's damage then includes it."""
+
+
+class Strategy(Protocol):
+    def choose(self, turn: Turn) -> Choice:
+        """Live play asks again when the game rejects the word, so keep no count of the calls."""
+
+
+@dataclass(frozen=True)
+class Greedy:
+    """The first word by damage or by length, with a power-up if that turns it into a kill."""
+
+    rank: str
+
+    def choose(self, turn: Turn) -> Choice:
+        move = self._first(turn.rack)
+        if turn.can_power_up and not (move and turn.kills(move.damage)):
+            powered = self._first(turn.powered_rack)
+            if powered and turn.kills(powered.damage):
+                return Choice(powered, power_up=True)
+        return Choice(move)
+
+    def _first(self, rack: Rack) -> Move | None:
+        harmful = rack.damage > 0
+        return rack.best(rack.merit(self.rank) * harmful)[0] if harmful.any() else None
+
+
+def remedy(turn: Turn, choice: Choice) -> str | None:
+    """The health or purify potion to drink before this choice, whatever the strategy."""
+    if choice.move and turn.kills(choice.move.damage):
+        return None  # Winning heals Lex and cures the grid.
+    hearts = turn.board.hearts
+    if turn.has("health") and hearts is not None and hearts <= LOW_HEARTS:
+        full = turn.full_hearts
+        if full is None or hearts + POTION_HEARTS <= full:
+            return "health"
+    ailing = sum(map(is_ailing, turn.board.tiles))
+    if turn.has("purify") and ailing >= (MANY_AILING_TILES if choice.move else 1):
+        return "purify"
+    return None
+
+
+STRATEGIES: Mapping[str, Callable[[], Strategy]] = {
+    "longest": lambda: Greedy("length"),
+    "most-damage": lambda: Greedy("damage"),
+}

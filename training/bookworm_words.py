@@ -1,0 +1,154 @@
+"""Build Bookworm's packaged word list from Debian's SCOWL: `python -m training.bookworm_words`.
+
+Every word comes from SCOWL. Its grade is a logistic model's estimate that the game knows it, from
+features of SCOWL alone: level, spelling, length, ending, and the levels of its stem and its
+inflections. The model is fitted to volume 1's list in the corpus. Each word is graded by a model
+that saw no word with the same first three letters, so no grade recalls its own word's answer.
+"""
+
+from __future__ import annotations
+
+import lzma
+import re
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.timing import need_corpus
+from puzzlepilot._files import replacing, write_text
+from puzzlepilot.games.bookworm.words import PACKAGED
+
+SCOWL = Path("/usr/share/dict/scowl")
+COPYRIGHT = Path("/usr/share/doc/scowl/copyright")
+SPELLINGS = ("english", "american", "variant_1", "variant_2", "british", "variant_3")
+HIGHEST_LEVEL = 80
+LEAST_CHANCE = 0.1
+ENDINGS = (
+    *("nesses", "ness", "ings", "ing", "iest", "est", "ier", "ers", "er", "ed", "ly"),
+    *("ities", "isms", "ists", "ies", "es", "s"),
+)
+PREFIXES = ("non", "un", "re", "over", "out", "pre", "anti", "mis", "inter", "super", "sub", "de")
+
+Entries = Mapping[str, tuple[int, str]]
+"""Each word's lowest SCOWL level, and the spelling that lists it."""
+
+
+def scowl() -> dict[str, tuple[int, str]]:
+    entries: dict[str, tuple[int, str]] = {}
+    for spelling in SPELLINGS:
+        for path in sorted(SCOWL.glob(f"{spelling}-words.*")):
+            for word in path.read_text("utf-8").split():
+                if re.fullmatch("[a-z]+", word):
+                    entries.setdefault(word, (int(path.suffix[1:]), spelling))
+    return entries
+
+
+def stems(word: str, ending: str) -> Iterator[str]:
+    root = word.removesuffix(ending)
+    yield from (root + "y",) if ending[0] == "i" and ending[:2] in ("ie", "it") else ()
+    yield from (root, root + "e")
+    if root[-1:] == root[-2:-1]:
+        yield root[:-1]
+    if root.endswith("i"):
+        yield root[:-1] + "y"
+
+
+def features(word: str, entries: Entries, families: Mapping[str, int]) -> list[str]:
+    def level_of(*words: str) -> int:
+        return min((max(entries[w][0], 35) for w in words if w in entries), default=0)
+
+    level = level_of(word)
+    ending = next((ending for ending in ENDINGS if word.endswith(ending)), "")
+    prefix = next((p for p in PREFIXES if word.startswith(p) and word[len(p) :] in entries), "")
+    root = word.removesuffix("e")
+    band = max(level, 60)
+    stem = level_of(*stems(word, ending)) if ending else 0
+    halves = any(
+        0 < level_of(word[:cut]) <= 50 and 0 < level_of(word[cut:]) <= 50
+        for cut in range(3, len(word) - 3)
+    )
+    return [
+        f"spelling {level} {entries[word][1]}",
+        f"length {band} {len(word)}",
+        f"ending {level} {ending}",
+        f"stem {level} {stem}",
+        f"ending and stem {band} {ending} {stem}",
+        f"prefix {band} {prefix}",
+        f"plural {band} {bool(ending)} {level_of(word + 's', word + 'es', word[:-1] + 'ies')}",
+        f"verb {band} {level_of(root + 'ing', root + 'ed')}",
+        f"derived {band} {level_of(word + 'ly', word + 'ness')}",
+        f"compound {band} {halves}",
+        f"family {band} {families[word[:6]].bit_length()}",
+        f"last letters {band} {word.removesuffix('s')[-2:]}",
+    ]
+
+
+def fit(columns: NDArray[np.intp], known: NDArray[np.bool_], size: int) -> NDArray[np.float64]:
+    """Logistic regression with a ridge, by Newton steps on one group of features at a time."""
+    weights, scores = np.zeros(size), np.zeros(len(known))
+    for _ in range(20):
+        for column in columns.T:
+            chance = 1 / (1 + np.exp(-scores))
+            slope = np.bincount(column, known - chance, size) - 2 * weights
+            step = slope / (np.bincount(column, chance * (1 - chance), size) + 2)
+            step = np.clip(step, -1, 1) * (np.bincount(column, minlength=size) > 0)
+            weights += step
+            scores += step[column]
+    return weights
+
+
+def grade(words: Sequence[str], entries: Entries, game: set[str]) -> NDArray[np.float64]:
+    families = Counter(word[:6] for word, (level, _) in entries.items() if level <= 60)
+    numbers: dict[str, int] = {}
+    columns = np.array(
+        [
+            [numbers.setdefault(name, len(numbers)) for name in features(word, entries, families)]
+            for word in words
+        ]
+    )
+    known = np.array([word in game for word in words])
+    half = np.array([zlib.crc32(word[:3].encode()) % 2 == 0 for word in words])
+    scores = np.zeros(len(words))
+    for graded in (half, ~half):
+        weights = fit(columns[~graded], known[~graded], len(numbers))
+        scores[graded] = weights[columns[graded]].sum(axis=1)
+    return 1 / (1 + np.exp(-scores))
+
+
+def prefix_coded(words: Sequence[str]) -> Iterator[str]:
+    for before, word in zip(["", *words], words, strict=False):
+        shared = max(n for n in range(len(word)) if word[:n] == before[:n])
+        yield f"{shared}{word[shared:]}"
+
+
+def main() -> None:
+    if not SCOWL.is_dir():
+        sys.exit("install Debian's scowl package first")
+    game = set((need_corpus() / "bookworm/words/vol1.txt").read_text("ascii").split())
+    entries = scowl()
+    words = sorted(
+        word
+        for word, (level, _) in entries.items()
+        if level <= HIGHEST_LEVEL and 3 <= len(word) <= 16 and not re.search("q(?!u)", word)
+    )
+    chances = grade(words, entries, game)
+    kept = {word: int(p * 20) for word, p in zip(words, chances, strict=True) if p >= LEAST_CHANCE}
+    for step in sorted(set(kept.values())):
+        known = [word in game for word, own in kept.items() if own == step]
+        print(f"graded {5 * step}%: {len(known):7,} words, {np.mean(known):.1%} in volume 1")
+    digits = "".join(np.base_repr(step, 20) for step in kept.values())
+    text = "\n".join(prefix_coded(list(kept))) + "\n\n" + digits
+    with replacing(PACKAGED) as stream:
+        stream.write(lzma.compress(text.encode()))
+    notice = COPYRIGHT.read_text("utf-8").partition("README file):")[2]
+    heading = "words.xz is a selection from SCOWL, with grades added. SCOWL's notice follows."
+    write_text(PACKAGED.with_name("WORDS-NOTICE.txt"), heading + notice)
+
+
+if __name__ == "__main__":
+    main()
