@@ -1,0 +1,83 @@
+"""Find a game on the screen and play it. Esc, Ctrl-C or moving the mouse stops it at once."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from puzzlepilot._keys import split_keys
+from puzzlepilot._words import counted
+from puzzlepilot.cli import common
+from puzzlepilot.cli.main import INTERRUPTED
+from puzzlepilot.errors import InputError
+
+if TYPE_CHECKING:
+    from puzzlepilot.pilot import Outcome
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--window", metavar="TITLE", help="part of the window's title (default: look for the game)")
+    add("--games", metavar="N", help="how many games to play in a row")
+    add("--delay", metavar="SECONDS", help="wait before looking, to let you switch windows")
+    add("--dry-run", action="store_true", help="trace the moves with the pointer; click nothing")
+    add("--pace", metavar="MS", help="the least pause around each press (default: the game's own)")
+    add(
+        "--hotkey",
+        metavar="KEYS",
+        type=common.typed(split_keys),
+        help="stay running, and play at each press of these keys, such as ctrl+alt+p",
+    )
+    add("--record", metavar="FOLDER", help="keep the run's frames and decisions")
+    add("--replay", metavar="FOLDER", type=Path, help="check that a recording still plays alike")
+    common.add_json(parser)
+    common.add_games(parser, "play")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.replay:
+        return _replay(arguments)
+    from puzzlepilot.desktop import open_desktop
+    from puzzlepilot.pilot.session import carry_out, make_plan, stay_resident
+
+    plan = make_plan(
+        *(arguments.game, arguments.window, arguments.games, arguments.delay),
+        *(arguments.dry_run, arguments.pace, arguments.record, common.checked_settings(arguments)),
+    )
+    outcomes: list[Outcome] = []
+
+    def report(outcome: Outcome) -> None:
+        outcomes.append(outcome)
+        if arguments.json:
+            common.print_json(outcome.to_dict())
+        else:
+            print(common.printable(str(outcome)), flush=True)
+
+    def ready() -> None:
+        common.say(f"press {'+'.join(arguments.hotkey)} to play, and Ctrl-C here to quit")
+
+    with open_desktop() as desktop:
+        if arguments.hotkey:
+            stay_resident(desktop, arguments.hotkey, plan, report, ready)
+        else:
+            carry_out(desktop, plan, report)
+    if len(outcomes) > 1:
+        wins = sum(outcome.result == "won" for outcome in outcomes)
+        seconds = sum(outcome.seconds for outcome in outcomes)
+        common.say(f"won {wins:,} of {counted(len(outcomes), 'game')} in {seconds:,.1f} s")
+    cause = outcomes[-1].cause
+    return {"user": INTERRUPTED, "stuck": common.UNSOLVED}.get(cause or "", common.OK)
+
+
+def _replay(arguments: argparse.Namespace) -> int:
+    from puzzlepilot.pilot.recording import replay
+
+    if arguments.record or arguments.hotkey or arguments.window:
+        raise InputError("--replay needs no desktop; drop --record, --hotkey and --window")
+    alike, difference = replay(arguments.replay)
+    if arguments.json:
+        common.print_json({"alike": alike, "difference": difference})
+    else:
+        print(common.printable(difference or f"all {counted(alike, 'answer')} are as recorded"))
+    return common.UNSOLVED if difference else common.OK

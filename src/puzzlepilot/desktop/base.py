@@ -1,0 +1,172 @@
+"""What every backend provides.
+
+There are two coordinate spaces. The pointer and the windows' areas are in *desktop units*, which
+may be negative, and on a scaled display are not pixels. A `Shot` is in its own *pixels*, and
+converts between the two.
+"""
+
+from __future__ import annotations
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from types import TracebackType
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+
+from PIL import Image
+
+from puzzlepilot._words import quoted
+from puzzlepilot.errors import InputError, SetupError
+from puzzlepilot.geometry import Box, Point
+
+if TYPE_CHECKING:
+    from puzzlepilot.actions import Button
+
+
+class Window(NamedTuple):
+    """A program's window or, with `monitor` set to its area, a whole monitor."""
+
+    id: int
+    title: str
+    monitor: Box | None = None
+
+
+class WindowGoneError(InputError):
+    """The window is closed, minimised or on another workspace."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(f"the window {quoted(window.title)} is closed, minimised or out of view")
+
+
+class Shot(NamedTuple):
+    """One capture. The bytes stay raw, since most shots are only compared with the last one."""
+
+    area: Box
+    size: tuple[int, int]
+    data: bytes | bytearray
+    order: str = "BGRX"
+
+    def image(self) -> Image.Image:
+        return Image.frombytes("RGB", self.size, self.data, "raw", self.order)
+
+    def to_desktop(self, pixel: Point) -> Point:
+        return (
+            self.area.left + pixel[0] * self.area.width / self.size[0],
+            self.area.top + pixel[1] * self.area.height / self.size[1],
+        )
+
+
+Probe = Callable[[], Sequence[Point]]
+"""Keeps `doctor`'s plain window alive, and gives the clicks on it, as fractions of its size."""
+PROBE_TITLE = "puzzlepilot doctor"
+PROBE_COLOUR = (0, 114, 178)
+PROBE_SIZE = (320, 200)
+
+
+class Desktop(ABC):
+    """A backend. Whatever needs closing goes on `self._cleanup`."""
+
+    name: ClassVar[str]
+    faults: ClassVar[tuple[type[Exception], ...]] = ()
+    """What the platform raises when it breaks down. Leaving the `with` block rewords these."""
+    limits = ""
+    """What the user should know if no game is found here."""
+    stop_words = "Esc was pressed"
+
+    def __init__(self) -> None:
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        try:
+            self._cleanup.close()
+        except self.faults as fault:
+            error = error or fault
+        if isinstance(error, self.faults):
+            raise SetupError(f"the {self.name} desktop stopped answering: {error}") from None
+
+    @abstractmethod
+    def windows(self) -> list[Window]:
+        """The windows that are not minimised, from front to back."""
+
+    @abstractmethod
+    def monitors(self) -> list[Window]: ...
+
+    @abstractmethod
+    def focused(self) -> int | None:
+        """The id of the window that gets the keys, if that is known."""
+
+    @abstractmethod
+    def area(self, window: Window) -> Box:
+        """Where the window's content is now. Raises `WindowGoneError`."""
+
+    @abstractmethod
+    def capture(self, window: Window) -> Shot:
+        """The window's content, even under other windows. Raises `WindowGoneError`."""
+
+    @abstractmethod
+    def activate(self, window: Window) -> None:
+        """Ask for the window to be raised and focused. It may take a while, or be refused."""
+
+    @abstractmethod
+    def reaches(self, window: Window, point: Point) -> bool:
+        """Whether a click at this point would go to this window."""
+
+    @abstractmethod
+    def pointer(self) -> Point | None:
+        """Where the pointer is, if the platform tells."""
+
+    @abstractmethod
+    def move(self, point: Point) -> None:
+        """Put the pointer at a point with whole coordinates."""
+
+    @abstractmethod
+    def button(self, button: Button, down: bool) -> None: ...
+
+    @abstractmethod
+    def keys(self, keys: Sequence[str], hold: float) -> None:
+        """Press the keys in turn, and after `hold` seconds release them all."""
+
+    @abstractmethod
+    def held(self) -> bool:
+        """Whether a modifier key or a mouse button is down."""
+
+    @abstractmethod
+    def listen(self, keys: Sequence[str]) -> AbstractContextManager[Callable[[], bool]]:
+        """Reserve a key combination, or raise `SetupError`.
+
+        The function tells whether it has been pressed since the last call.
+        """
+
+    @abstractmethod
+    def probe(self) -> AbstractContextManager[Probe]:
+        """Open a window of our own, on which to try capture and a click."""
+
+    def require_input(self) -> None:  # noqa: B027
+        """Raise `SetupError`, naming the fix, if we may not use the mouse and keyboard."""
+
+    def now(self) -> float:
+        return time.perf_counter()
+
+    def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+
+def keys_taken(keys: Sequence[str]) -> SetupError:
+    return SetupError(
+        f"{'+'.join(keys)} is taken by another program, or by a puzzlepilot that is running already"
+    )
+
+
+def as_monitors(areas: Sequence[Box]) -> list[Window]:
+    return [Window(-n, f"monitor {n}", area) for n, area in enumerate(areas, 1)]
+
+
+def overlap(one: Box, other: Box) -> bool:
+    across = min(one.right, other.right) > max(one.left, other.left)
+    return across and min(one.bottom, other.bottom) > max(one.top, other.top)

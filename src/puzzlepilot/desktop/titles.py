@@ -1,0 +1,52 @@
+"""Finding a window by a loosely typed title."""
+
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from puzzlepilot._words import quoted
+from puzzlepilot.desktop.base import Desktop, Window
+from puzzlepilot.errors import InputError
+
+
+def windows_titled(desktop: Desktop, title: str) -> list[Window]:
+    """The windows and monitors that fit a title, best first. Raises `InputError` if none does."""
+    windows = [*desktop.windows(), *desktop.monitors()]
+    wanted, seen = _plain(title), f"in view: {listing(desktop, windows)}"
+    if not wanted:
+        raise InputError(f"give part of a window's title; {seen}")
+    fits = {window: _fit(wanted, _plain(window.title)) for window in windows}
+    found = sorted(filter(fits.__getitem__, windows), key=fits.__getitem__, reverse=True)
+    if not found:
+        raise InputError(f"no window's title is like {quoted(title)}; {seen}")
+    return found
+
+
+def listing(desktop: Desktop, windows: Sequence[Window]) -> str:
+    """The end of a message about a search that failed."""
+    titles = ", ".join(quoted(window.title, 60) for window in windows if window.title) or "nothing"
+    return f"{titles}; {desktop.limits}" if desktop.limits else titles
+
+
+def _plain(title: str) -> str:
+    """Lower case, without accents, and with one space for each run of punctuation."""
+    letters = [c for c in unicodedata.normalize("NFKD", title) if not unicodedata.combining(c)]
+    bare = "".join(letters).casefold().replace("'", "").replace("\u2019", "")
+    return " ".join("".join(c if c.isalnum() else " " for c in bare).split()) or title.strip()
+
+
+def _fit(wanted: str, title: str) -> float:
+    """From 0, for no fit, to 4 for the same title."""
+    if wanted == title:
+        return 4
+    if not title:
+        return 0
+    share = len(wanted) / len(title)
+    if wanted.replace(" ", "") in title.replace(" ", ""):
+        # A terminal often shows the running command as its title, and so the very words asked for.
+        return share / 2 if "puzzlepilot" in title and "window" in title else 2 + min(share, 1)
+    if all(word in title for word in wanted.split()):
+        return 1 + min(share, 1)
+    # A typing mistake. Numbers must be right: "monitor 2" is no way to spell "monitor 1".
+    likeness = SequenceMatcher(None, wanted, title).ratio()
+    return likeness if likeness >= 0.8 and not any(map(str.isdigit, wanted)) else 0

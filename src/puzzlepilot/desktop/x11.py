@@ -1,0 +1,292 @@
+"""X11: windows through the window manager's hints, input through XTEST."""
+
+from __future__ import annotations
+
+import io
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
+from typing import TYPE_CHECKING, Any
+
+from mss.exception import ScreenShotError
+from Xlib import XK, X, error
+from Xlib.display import Display
+from Xlib.ext import composite
+from Xlib.protocol.event import ClientMessage
+
+from puzzlepilot._keys import keysym_name
+from puzzlepilot.desktop import base
+from puzzlepilot.desktop.base import Desktop, Probe, Shot, Window, WindowGoneError
+from puzzlepilot.desktop.screen import Screen
+from puzzlepilot.errors import SetupError
+from puzzlepilot.geometry import Box, Point
+
+if TYPE_CHECKING:
+    from puzzlepilot.actions import Button
+
+_log = logging.getLogger(__name__)
+
+_MODIFIERS = {"ctrl": X.ControlMask, "shift": X.ShiftMask, "alt": X.Mod1Mask, "super": X.Mod4Mask}
+_LOCKS = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)  # Caps Lock and Num Lock.
+_BUTTONS = {"left": (1, X.Button1Mask), "right": (3, X.Button3Mask)}
+_HELD = sum(_MODIFIERS.values()) | X.Button1Mask | X.Button2Mask | X.Button3Mask
+
+
+def connect() -> Any:
+    try:
+        with redirect_stdout(io.StringIO()):  # python-xlib prints a warning about Xauthority.
+            display = Display()
+    except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError):
+        raise SetupError(
+            f"cannot open the X display {os.environ.get('DISPLAY')!r};"
+            " run this in the graphical session, or check DISPLAY and XAUTHORITY"
+        ) from None
+    display.set_error_handler(lambda fault, _: _log.info("X11 refused a request: %s", fault))
+    return display
+
+
+class X11Desktop(Desktop):
+    name = "X11"
+    faults = (error.ConnectionClosedError, ScreenShotError)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._x = connect()
+        self._cleanup.callback(self._x.close)
+        self._root = self._x.screen().root
+        if self._x.screen().root_depth != 24:
+            self._cleanup.close()
+            raise SetupError("the X display must have a colour depth of 24 bits")
+        self._screen = Screen()
+        self._cleanup.callback(self._screen.close)
+        self._redirected: set[int] = set()
+        self._pressed: set[int] = set()
+
+    def windows(self) -> list[Window]:
+        ids = self._property(self._root, "_NET_CLIENT_LIST_STACKING")
+        if ids is None:  # No window manager.
+            ids = [child.id for child in self._root.query_tree().children]
+        found = []
+        for number in reversed(ids):
+            with suppress(error.XError):
+                window = self._window(number)
+                if _shows(window):
+                    found.append(Window(number, self._title(window)))
+        return found
+
+    def monitors(self) -> list[Window]:
+        return self._screen.monitors()
+
+    def focused(self) -> int | None:
+        active = self._property(self._root, "_NET_ACTIVE_WINDOW")
+        if active:
+            return int(active[0])
+        focus = self._x.get_input_focus().focus
+        return None if isinstance(focus, int) else int(focus.id)
+
+    def area(self, window: Window) -> Box:
+        if window.monitor:
+            return window.monitor
+        with self._handle(window) as handle:
+            if not _shows(handle):
+                raise WindowGoneError(window)
+            size, corner = handle.get_geometry(), self._root.translate_coords(handle, 0, 0)
+            return Box(corner.x, corner.y, corner.x + size.width, corner.y + size.height)
+
+    def capture(self, window: Window) -> Shot:
+        area = self.area(window)
+        if window.monitor:
+            return self._screen.grab(area)
+        with self._handle(window) as handle:
+            if self._in_full_view(handle, area):
+                return self._screen.grab(area)
+            if window.id not in self._redirected:
+                self._redirect(handle, area)
+            return self._off_screen(handle, area)
+
+    def activate(self, window: Window) -> None:
+        handle = self._window(window.id)
+        if self._property(self._root, "_NET_ACTIVE_WINDOW") is None:
+            handle.configure(stack_mode=X.Above)
+            handle.set_input_focus(X.RevertToParent, X.CurrentTime)
+        else:
+            from_a_pager = (32, [2, X.CurrentTime, 0, 0, 0])
+            kind = self._x.get_atom("_NET_ACTIVE_WINDOW")
+            message = ClientMessage(window=handle, client_type=kind, data=from_a_pager)
+            self._root.send_event(message, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        self._x.sync()
+
+    def reaches(self, window: Window, point: Point) -> bool:
+        if window.monitor:
+            return True
+        with self._handle(window) as handle:
+            under = self._root.translate_coords(self._root, int(point[0]), int(point[1])).child
+            return self._whole_screen().contains(point) and under == self._frame(handle)
+
+    def pointer(self) -> Point | None:
+        state = self._root.query_pointer()
+        return state.root_x, state.root_y
+
+    def move(self, point: Point) -> None:
+        self._x.xtest_fake_input(X.MotionNotify, x=int(point[0]), y=int(point[1]), root=self._root)
+        self._x.sync()
+
+    def button(self, button: Button, down: bool) -> None:
+        number, mask = _BUTTONS[button]
+        mapping = list(self._x.get_pointer_mapping())  # A left-handed mouse swaps the buttons.
+        physical = mapping.index(number) + 1 if number in mapping else number
+        self._x.xtest_fake_input(X.ButtonPress if down else X.ButtonRelease, physical)
+        # A window manager freezes the pointer while it looks at a press, and the events that queue
+        # meanwhile arrive at whatever position came last. So nothing more is sent until the server
+        # shows this one as done, however long a busy machine takes.
+        deadline = self.now() + 5
+        while bool(self._root.query_pointer().mask & mask) != down and self.now() < deadline:
+            self.sleep(0.001)
+
+    def keys(self, keys: Sequence[str], hold: float) -> None:
+        codes = [self._keycode(key) for key in keys]
+        for kind, order in ((X.KeyPress, codes), (X.KeyRelease, codes[::-1])):
+            for code in order:
+                self._x.xtest_fake_input(kind, code)
+            self._x.sync()
+            self.sleep(hold)
+
+    def held(self) -> bool:
+        return bool(self._root.query_pointer().mask & _HELD)
+
+    @contextmanager
+    def listen(self, keys: Sequence[str]) -> Iterator[Callable[[], bool]]:
+        code, mask = self._keycode(keys[-1]), sum(_MODIFIERS[key] for key in keys[:-1])
+
+        def pressed() -> bool:
+            while self._x.pending_events():
+                event = self._x.next_event()
+                if event.type == X.KeyPress:
+                    self._pressed.add(event.detail)
+            was = code in self._pressed
+            self._pressed.discard(code)
+            return was
+
+        taken = error.CatchError(error.BadAccess)
+        try:
+            for lock in _LOCKS:
+                mode = X.GrabModeAsync
+                self._root.grab_key(code, mask | lock, False, mode, mode, onerror=taken)
+            self._x.sync()
+            if taken.get_error():
+                raise base.keys_taken(keys)
+            yield pressed
+        finally:
+            for lock in _LOCKS:
+                self._root.ungrab_key(code, mask | lock)
+            self._x.flush()  # Not `sync`: Ctrl-C may have cut a reply short.
+
+    @contextmanager
+    def probe(self) -> Iterator[Probe]:
+        display, clicks = connect(), []
+        window = display.screen().root.create_window(
+            *(100, 100, *base.PROBE_SIZE, 0, X.CopyFromParent),
+            background_pixel=int.from_bytes(bytes(base.PROBE_COLOUR)),
+            event_mask=X.ButtonPressMask,
+        )
+        window.set_wm_name(base.PROBE_TITLE)
+        window.map()
+
+        def received() -> list[Point]:
+            size = window.get_geometry()
+            while display.pending_events():
+                if (event := display.next_event()).type == X.ButtonPress:
+                    clicks.append((event.event_x / size.width, event.event_y / size.height))
+            return clicks
+
+        try:
+            yield received
+        finally:
+            display.close()
+
+    def require_input(self) -> None:
+        if not self._x.has_extension("XTEST"):
+            raise SetupError("the X server has no XTEST extension; enable it in its configuration")
+
+    def _window(self, number: int) -> Any:
+        return self._x.create_resource_object("window", number)
+
+    @contextmanager
+    def _handle(self, window: Window) -> Iterator[Any]:
+        try:
+            yield self._window(window.id)
+        except error.XError:
+            raise WindowGoneError(window) from None
+
+    def _property(self, window: Any, name: str) -> Any:
+        found = window.get_full_property(self._x.get_atom(name), X.AnyPropertyType)
+        return None if found is None else found.value
+
+    def _title(self, window: Any) -> str:
+        for name, encoding in (("_NET_WM_NAME", "utf-8"), ("WM_NAME", "latin-1")):
+            if isinstance(title := self._property(window, name), bytes):
+                return title.decode(encoding, "replace")
+        return ""
+
+    def _keycode(self, key: str) -> int:
+        code = self._x.keysym_to_keycode(XK.string_to_keysym(keysym_name(key)))
+        if not code:
+            raise SetupError(f"the keyboard layout has no key {key!r}; switch to a Latin layout")
+        return int(code)
+
+    def _whole_screen(self) -> Box:
+        size = self._root.get_geometry()
+        return Box(0, 0, size.width, size.height)
+
+    def _frame(self, window: Any) -> Any:
+        """The root's child that holds the window: the window manager's frame, if there is one."""
+        while (parent := window.query_tree().parent) and parent != self._root:
+            window = parent
+        return window
+
+    def _in_full_view(self, window: Any, area: Box) -> bool:
+        screen = self._whole_screen()
+        if Box.enclosing([screen, area]) != screen:
+            return False
+        frame = self._frame(window)
+        for other in reversed(self._root.query_tree().children):
+            if other == frame:
+                break
+            with suppress(error.XError):
+                if _shows(other):
+                    at = other.get_geometry()
+                    if base.overlap(area, Box(at.x, at.y, at.x + at.width, at.y + at.height)):
+                        return False
+        return True
+
+    def _redirect(self, window: Any, area: Box) -> None:
+        """Have the server keep the window's own pixels, and wait for it to paint hidden ones."""
+        if not self._x.has_extension("Composite"):
+            raise SetupError("the X server cannot capture a covered window; uncover the game")
+        window.composite_redirect_window(composite.RedirectAutomatic)
+        self._redirected.add(window.id)
+        first = last = self._off_screen(window, area)
+        # Under a compositor nothing needs painting, and nothing changes.
+        composited = self._x.get_selection_owner(self._x.get_atom("_NET_WM_CM_S0"))
+        for _ in range(0 if composited else 10):
+            self.sleep(0.05)
+            before, last = last, self._off_screen(window, area)
+            if last == before != first:
+                break
+
+    def _off_screen(self, window: Any, area: Box) -> Shot:
+        size = int(area.width), int(area.height)
+        border = window.get_geometry().border_width
+        pixmap = window.composite_name_window_pixmap()
+        try:
+            return Shot(
+                area, size, pixmap.get_image(border, border, *size, X.ZPixmap, 2**32 - 1).data
+            )
+        finally:
+            pixmap.free()
+
+
+def _shows(window: Any) -> bool:
+    attributes = window.get_attributes()
+    return bool(attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput)

@@ -1,0 +1,125 @@
+"""Runs on disk. A recording is a folder of numbered frames and `run.jsonl`.
+
+The file's first line holds the format, the game and its settings. Each further line is one call
+of `Mind`: `{"see": "00001.png"}`, or the name of a question with the answer that was given. A
+replay shows the frames to today's reader and player, and checks that they answer alike.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from puzzlepilot._files import data_folder, reason, write_image
+from puzzlepilot._registry import game_named
+from puzzlepilot.errors import InputError, OutputError
+from puzzlepilot.options import make_settings
+from puzzlepilot.pilot.mind import Mind, in_words
+from puzzlepilot.vision.picture import Picture
+
+FORMAT = 1
+LOG = "run.jsonl"
+_QUESTIONS = ("decide", "done", "restart", "next_game")
+
+
+class Recorder:
+    """A `Journal`. Each line is appended as it happens, so a crash leaves a usable recording."""
+
+    def __init__(self, folder: Path, game: str, settings: Mapping[str, Any]) -> None:
+        # An earlier run in this folder is kept, and this one goes beside it.
+        taken = (folder / LOG).exists() or (folder / "00001.png").exists()
+        self.folder = _unused(folder, "run") if taken else folder
+        self._frames = 0
+        given = {name: value for name, value in settings.items() if value is not None}
+        self._append({"format": FORMAT, "game": game, "settings": given})
+
+    def __call__(self, call: str, value: Any) -> None:
+        if isinstance(value, Picture):
+            self._frames += 1
+            name = f"{self._frames:05}.png"
+            write_image(self.folder / name, value.image)
+            value = name
+        self._append({call: value})
+
+    def _append(self, line: Mapping[str, Any]) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with (self.folder / LOG).open("a", encoding="utf-8") as log:
+                print(json.dumps(line, default=_as_typed), file=log)
+        except OSError as error:
+            raise OutputError(f"cannot record in {self.folder}: {reason(error)}") from None
+
+
+def _as_typed(value: object) -> object:
+    return sorted(map(str, value)) if isinstance(value, set | frozenset) else str(value)
+
+
+def _unused(parent: Path, stem: str) -> Path:
+    number = 2
+    while (parent / f"{stem}-{number}").exists():
+        number += 1
+    return parent / f"{stem}-{number}"
+
+
+def replay(folder: Path) -> tuple[int, str | None]:
+    """How many answers were the recorded ones, and the first difference if there is one."""
+    (_, head), *calls = _lines(folder / LOG)
+    game = game_named(head.get("game"))
+    mind, alike, frame = Mind(game, make_settings(game.settings, head["settings"])), 0, "the start"
+    for number, line in calls:
+        call, recorded = next(iter(line.items()), (None, None))
+        if call == "see" and re.fullmatch(r"\d+\.png", str(recorded)):
+            frame = str(recorded)
+            try:
+                picture = Picture.open(folder / frame)
+            except InputError as error:
+                raise InputError(f"{folder / frame}: {error}") from None
+            mind.see(picture)
+        elif call in _QUESTIONS:
+            answer = in_words(getattr(mind, str(call))())
+            if answer != recorded:
+                where = f"line {number}, at {frame}"
+                return alike, f"{where}: '{call}' was {recorded!r} and is now {answer!r}"
+            alike += 1
+        else:
+            raise InputError(f"{folder / LOG}, line {number}: this is not part of a recording")
+    return alike, None
+
+
+def _lines(path: Path) -> list[tuple[int, dict[str, Any]]]:
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(f"{path.parent} is not a recording: {LOG}: {reason(error)}") from None
+    lines = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.strip():
+            try:
+                lines.append((number, {**json.loads(line)}))
+            except (ValueError, TypeError, RecursionError):
+                raise InputError(f"{path}, line {number}: this is not a JSON object") from None
+    head = lines[0][1] if lines else {}
+    if not isinstance(head.get("format"), int) or not isinstance(head.get("settings"), dict):
+        raise InputError(f"{path} does not begin as a recording does")
+    if head["format"] > FORMAT:
+        raise InputError(f"{path} has format {head['format']}; upgrade puzzlepilot to replay it")
+    return lines
+
+
+def save_evidence(mind: Mind, folder: Path | None) -> Path | None:
+    """Keep the frame on which the pilot got stuck, with its debug picture. Gives their folder."""
+    if mind.picture is None:
+        return None
+    if folder is None:
+        stuck, stamp = data_folder() / "stuck", time.strftime("%Y-%m-%d-%H%M%S")
+        folder = _unused(stuck, stamp) if (stuck / stamp).exists() else stuck / stamp
+    write_image(folder / "frame.png", mind.picture.image)
+    if mind.reading:
+        from puzzlepilot.drawing.debug import debug_picture
+
+        write_image(folder / "debug.png", debug_picture(mind.picture, mind.reading))
+    return folder

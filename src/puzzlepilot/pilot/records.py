@@ -1,0 +1,56 @@
+"""What a run is asked to do, and how its games end."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from puzzlepilot._words import counted
+
+Cause = Literal["user", "stuck", "dry run"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: str | None = None
+    window: str | None = None
+    games: int | None = None
+    delay: float = 0.0
+    dry_run: bool = False
+    pace: float | None = None
+    """In seconds. None leaves it to the game."""
+    record: Path | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one game ended. `cause` says why, if it was stopped."""
+
+    game: str
+    result: Literal["won", "lost", "stopped"]
+    moves: int
+    seconds: float
+    message: str = ""
+    cause: Cause | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The line that `play --json` prints."""
+        line: dict[str, Any] = {"game": self.game, "result": self.result, "moves": self.moves}
+        line["seconds"] = round(self.seconds, 3)
+        extras = {"message": self.message, "cause": self.cause}
+        return line | {key: value for key, value in extras.items() if value}
+
+    def __str__(self) -> str:
+        how = f"{self.game}: {self.result} after {counted(self.moves, 'move')}"
+        return f"{how} in {self.seconds:.1f} s{': ' if self.message else ''}{self.message}"
+
+
+class Halt(Exception):
+    """Ends the run from anywhere inside the loop."""
+
+    def __init__(self, message: str, cause: Cause = "stuck") -> None:
+        super().__init__(message)
+        self.cause = cause

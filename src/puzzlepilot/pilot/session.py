@@ -1,0 +1,128 @@
+"""From `play`'s arguments to a running loop."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from puzzlepilot._registry import candidates, check_setting_names
+from puzzlepilot.desktop import Desktop, open_desktop
+from puzzlepilot.errors import InputError, OutputError, PuzzlePilotError, SetupError
+from puzzlepilot.options import flag, make_settings, number, whole_number
+from puzzlepilot.pilot.brake import Brake
+from puzzlepilot.pilot.finding import find_game
+from puzzlepilot.pilot.loop import Loop
+from puzzlepilot.pilot.mind import Mind
+from puzzlepilot.pilot.recording import Recorder, save_evidence
+from puzzlepilot.pilot.records import Outcome, Plan
+from puzzlepilot.pilot.single import only_pilot
+
+_log = logging.getLogger(__name__)
+
+Report = Callable[[Outcome], None]
+
+
+def play(
+    *,
+    game: str | None = None,
+    window: str | None = None,
+    games: int | None = None,
+    delay: float = 0,
+    dry_run: bool = False,
+    pace: float | None = None,
+    record: str | PathLike[str] | None = None,
+    **settings: Any,
+) -> list[Outcome]:
+    """Find a game on the screen and play it. Gives one `Outcome` for each game.
+
+    The arguments are the flags of `puzzlepilot play`: `delay` is in seconds and `pace` in
+    milliseconds. Further keywords are the game's own settings, such as `flags=True`.
+    Raises `NoBoardError` if no game is in view, and `SetupError` if the desktop cannot be used.
+    """
+    plan = make_plan(game, window, games, delay, dry_run, pace, record, settings)
+    outcomes: list[Outcome] = []
+    with open_desktop() as desktop:
+        carry_out(desktop, plan, outcomes.append)
+    return outcomes
+
+
+def make_plan(
+    game: str | None,
+    window: str | None,
+    games: object,
+    delay: object,
+    dry_run: bool,
+    pace: object,
+    record: str | PathLike[str] | None,
+    settings: dict[str, Any],
+) -> Plan:
+    """Check the arguments, whether typed or given from Python, before anything is touched."""
+    check_setting_names(settings)
+    for candidate in candidates(game):
+        make_settings(candidate.settings, settings)
+    milliseconds = _checked("pace", pace, number(1, 2000))
+    return Plan(
+        game=game,
+        window=window,
+        games=_checked("games", games, whole_number(1, 10**6)),
+        delay=_checked("delay", delay, number(0, 3600)) or 0.0,
+        dry_run=dry_run,
+        pace=milliseconds and milliseconds / 1000,
+        record=None if record is None else Path(record),
+        settings=settings,
+    )
+
+
+def _checked(name: str, value: object, parse: Callable[[str], Any]) -> Any:
+    try:
+        return None if value is None else parse(str(value))
+    except ValueError as error:
+        raise InputError(f"{flag(name)}: {error}") from None
+
+
+def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
+    """One run: wait, find the game, and play it."""
+    desktop.require_input()
+    with only_pilot(), ExitStack() as stack:
+        desktop.sleep(plan.delay)
+        try:
+            escape = stack.enter_context(desktop.listen(["escape"]))
+        except SetupError as error:
+            _log.warning("Esc will not stop this run: %s", error)
+            escape = bool
+        window, game = find_game(desktop, plan.window, candidates(plan.game))
+        recorder = plan.record and Recorder(plan.record, game.name, plan.settings)
+        mind = Mind(game, make_settings(game.settings, plan.settings), recorder or None)
+
+        def with_evidence(outcome: Outcome) -> None:
+            if outcome.cause == "stuck":
+                try:
+                    if folder := save_evidence(mind, recorder.folder if recorder else None):
+                        outcome = replace(outcome, message=f"{outcome.message} (see {folder})")
+                except OutputError as error:
+                    _log.warning("%s", error)
+            report(outcome)
+
+        Loop(desktop, window, mind, Brake(desktop, escape), plan).run(with_evidence)
+
+
+def stay_resident(
+    desktop: Desktop, keys: Sequence[str], plan: Plan, report: Report, ready: Callable[[], None]
+) -> None:
+    """Carry out the plan at each press of the keys, until Ctrl-C."""
+    desktop.require_input()
+    with desktop.listen(keys) as pressed:
+        ready()
+        while True:
+            desktop.sleep(0.04)
+            if pressed():
+                try:
+                    carry_out(desktop, plan, report)
+                except PuzzlePilotError as error:
+                    _log.warning("%s", error)
+                pressed()  # Presses during a run are dropped, not saved up.

@@ -1,0 +1,126 @@
+"""The X11 backend, under Xvfb with openbox."""
+
+import pytest
+
+pytest.importorskip("Xlib")
+
+from Xlib import XK, X
+
+from puzzlepilot.desktop import WindowGoneError, capture_window, open_desktop
+from puzzlepilot.desktop.x11 import connect
+from puzzlepilot.errors import InputError, SetupError
+from puzzlepilot.geometry import Box
+from tests.support import lamps
+from tests.support.standin import StandIn
+from tests.support.xserver import until, x_server
+
+
+@pytest.fixture(scope="module")
+def x():
+    with x_server((1024, 768)) as server:
+        yield server
+
+
+def shows(desktop, window, table):
+    return desktop.capture(window).image().tobytes() == table.frame().tobytes()
+
+
+def click(desktop, point, button="left"):
+    desktop.move(point)
+    desktop.button(button, True)
+    desktop.button(button, False)
+
+
+def test_a_covered_window_is_captured_whole_and_stays_behind(x):
+    table, cover = lamps.LampTable(), lamps.LampTable()
+    cover.hidden = True
+    with StandIn(table, "xd\xe9mineur"), StandIn(cover, "Cover", at=(100, 60)):
+        game, front = x.window("xd\xe9mineur"), x.window("Cover")
+        until(lambda: x.desktop.focused() == front.id, "the focus")
+        title, picture = capture_window("XDEMINEUR")
+        assert title == "xd\xe9mineur" and picture.image.tobytes() == table.frame().tobytes()
+        assert x.desktop.windows() == [front, game] and x.desktop.focused() == front.id
+        middle = x.desktop.area(game).centre
+        assert not x.desktop.reaches(game, middle)
+        x.desktop.activate(game)
+        until(lambda: x.desktop.reaches(game, middle), "the game to be raised")
+        with pytest.raises(InputError, match="in view: 'xd\xe9mineur', 'Cover', 'monitor 1'"):
+            capture_window("solitaire")
+
+
+def test_a_window_partly_off_the_screen_is_captured_but_not_clicked_there(x):
+    table = lamps.LampTable()
+    with StandIn(table) as standin:
+        window = x.window("Stand-in")
+        standin.configure(x=900)
+        until(lambda: x.desktop.area(window).right > 1024, "the move")
+        until(lambda: shows(x.desktop, window, table), "the picture")
+        assert not x.desktop.reaches(window, x.desktop.area(window).centre)
+    until(lambda: not x.desktop.windows(), "the window to close")
+    with pytest.raises(WindowGoneError):
+        x.desktop.capture(window)
+
+
+def test_clicks_without_any_pause_all_land_where_they_were_sent(x):
+    table = lamps.LampTable()
+    points = [(7 * n % 360, 13 * n % 120) for n in range(200)]
+    with StandIn(table):
+        area = x.desktop.area(x.window("Stand-in"))
+        for across, down in points:
+            click(x.desktop, (area.left + across, area.top + down))
+        until(lambda: len(table.clicks) + len(table.swipes) == 200, "the clicks")
+    assert table.clicks == points
+
+
+def test_keys_arrive_and_none_stays_down(x):
+    table = lamps.LampTable()
+    with StandIn(table):
+        window = x.window("Stand-in")
+        until(lambda: x.desktop.focused() == window.id, "the focus")
+        for keys in (["left"], ["ctrl", "n"], ["f2"], ["enter"], ["3"]):
+            x.desktop.keys(keys, 0.001)
+        until(lambda: len(table.keys) == 5, "the keys")
+    assert table.keys == ["left", "ctrl+n", "f2", "enter", "3"] and not x.desktop.held()
+
+
+@pytest.mark.parametrize("num_lock", [False, True])
+def test_a_hotkey_is_heard_once_and_cannot_be_taken_twice(x, num_lock):
+    def toggle_num_lock():
+        if num_lock:
+            user = connect()
+            for kind in (X.KeyPress, X.KeyRelease):
+                user.xtest_fake_input(kind, user.keysym_to_keycode(XK.XK_Num_Lock))
+            user.sync()
+            user.close()
+
+    keys = ("ctrl", "alt", "p")
+    with open_desktop() as listener, listener.listen(keys) as pressed:
+        with pytest.raises(SetupError, match=r"ctrl\+alt\+p is taken"), x.desktop.listen(keys):
+            pass
+        x.desktop.keys(["p"], 0)
+        assert not pressed()
+        toggle_num_lock()
+        x.desktop.keys(keys, 0)
+        toggle_num_lock()
+        until(pressed, "the hotkey")
+        assert not pressed()
+
+
+def test_without_a_window_manager():
+    table = lamps.LampTable()
+    with x_server((640, 480), window_manager=False) as bare, StandIn(table):
+        window = bare.window("Stand-in")
+        assert bare.desktop.area(window) == Box(0, 0, *lamps.SIZE).moved(40, 40)
+        assert shows(bare.desktop, window, table)
+        bare.desktop.activate(window)
+        assert bare.desktop.focused() == window.id
+
+
+@pytest.mark.parametrize(
+    ("display", "words"), [("", "no desktop here"), ("nonsense", "cannot open")]
+)
+def test_a_missing_display_is_named(monkeypatch, display, words):
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    monkeypatch.setenv("DISPLAY", display)
+    with pytest.raises(SetupError, match=words):
+        open_desktop()
