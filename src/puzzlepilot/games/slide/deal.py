@@ -1,0 +1,81 @@
+"""Seeded puzzles whose shortest route has a wanted length.
+
+Start from scattered squares and no goal. Move one square at a time, keeping each change that
+does not bring the farthest normal square nearer, until one lies at the wanted distance. That
+square becomes the goal, which changes no route up to it.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import deque
+from dataclasses import replace
+from itertools import product
+
+from puzzlepilot.errors import InputError
+from puzzlepilot.games.slide import LONGEST_DEAL
+from puzzlepilot.games.slide.maze import Maze
+from puzzlepilot.games.slide.rules import SIDES, SlideBoard, Square, tidied
+from puzzlepilot.geometry import Cell
+
+_ASIDE = Square((-1, -1), "goal")
+"""A maze needs a goal; this one is in line with nothing."""
+_CHANGES = 3_000
+
+
+def deal_puzzle(seed: int, length: int) -> SlideBoard:
+    """A puzzle that takes exactly `length` moves."""
+    if not 1 <= length <= LONGEST_DEAL:
+        raise InputError(f"a dealt puzzle takes from 1 to {LONGEST_DEAL} moves, not {length}")
+    chance = random.Random(seed)
+    while True:
+        squares = _grown(chance, length)
+        if not squares:
+            continue
+        rows, columns = zip(*(square.pos for square in squares), strict=True)
+        # A picture shows neither empty lines round the board nor that every other one is empty.
+        if min(rows) == min(columns) == 0 and math.gcd(*rows) == math.gcd(*columns) == 1:
+            return SlideBoard(tidied(squares))
+
+
+def _grown(chance: random.Random, length: int) -> list[Square] | None:
+    side = 6 + length // 4
+    cells = list(product(range(side), range(side + 2)))
+    pieces = [("player", None, None), *[("normal", None, None)] * (4 + length)]
+    squares = [Square((0, 0), *piece) for piece in pieces]
+    squares += [Square((0, 0), "portal", chance.choice(SIDES)) for _ in range(chance.randint(1, 4))]
+    for kinds in (("teleporter", "teleporter"), ("key", "lock")):
+        links = range(chance.randint(1, 2))
+        squares += [Square((0, 0), kind, link=link) for link in links for kind in kinds]
+    spots = chance.sample(cells, len(squares))
+    squares = [replace(square, pos=cell) for square, cell in zip(squares, spots, strict=True)]
+    farthest = 0
+    for _ in range(_CHANGES):
+        index, cell = chance.randrange(len(squares)), chance.choice(cells)
+        if any(square.pos == cell for square in squares):
+            continue
+        trial = [*squares[:index], replace(squares[index], pos=cell), *squares[index + 1 :]]
+        distances = _distances(trial)
+        ends = {distances.get(s.pos, 0): n for n, s in enumerate(trial) if s.type == "normal"}
+        if length in ends:
+            trial[ends[length]] = replace(trial[ends[length]], type="goal")
+            return trial
+        if max(ends) >= farthest:
+            squares, farthest = trial, min(max(ends), length)
+    return None
+
+
+def _distances(squares: list[Square]) -> dict[Cell, int]:
+    maze = Maze(SlideBoard((*squares, _ASIDE)))
+    moves = {maze.start: 0}
+    queue = deque(moves)
+    distances: dict[Cell, int] = {}
+    while queue:
+        state = queue.popleft()
+        distances.setdefault(state[0], moves[state])
+        for slide in maze.slides(state):
+            if (after := (slide.end, slide.opened)) not in moves:
+                moves[after] = moves[state] + 1
+                queue.append(after)
+    return distances

@@ -1,0 +1,245 @@
+"""The board, and what makes one playable.
+
+*Squares* float on an endless grid of *cells*. The player slides in a *direction* to the next
+square in that line; `maze` holds the rules of movement. A board may be incomplete, since a
+reading with `unknown` squares must be saved for a person to correct: `check_playable` refuses it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from puzzlepilot._words import counted, did_you_mean, listed, place, places, quoted
+from puzzlepilot.errors import BoardError
+from puzzlepilot.game import Board
+from puzzlepilot.geometry import Cell
+
+if TYPE_CHECKING:
+    from puzzlepilot.actions import Direction
+
+TYPES = ("normal", "player", "goal", "portal", "teleporter", "key", "lock")
+STEPS: dict[Direction, Cell] = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+SIDES = tuple(STEPS)
+LINK_FIELDS = {"teleporter": "group", "key": "lock_id", "lock": "lock_id"}
+"""The JSON key that ties a square of each type to others."""
+
+LETTERS = dict(zip((*TYPES, "unknown"), ".PGOTKL?", strict=True))
+PORTAL_SIGNS = dict(zip(SIDES, "^v<>", strict=True))
+
+MOST_SQUARES = 10_000
+MOST_LOCKS = 500
+FARTHEST = 10**9
+_MOST_DIAGRAM_CELLS = 40_000
+
+
+@dataclass(frozen=True)
+class Square:
+    pos: Cell
+    type: str = "normal"
+    side: str | None = None
+    """The face through which a portal is entered."""
+    link: int | None = None
+    """A teleporter's `group`, or the `lock_id` of a key or lock."""
+    bbox: tuple[int, int, int, int] | None = field(default=None, compare=False, repr=False)
+    """x, y, width and height in the picture that it was read from."""
+
+    def __str__(self) -> str:
+        return f"the {'square' if self.type == 'normal' else self.type} at {place(self.pos)}"
+
+    @property
+    def label(self) -> str:
+        """One word: `goal`, `portal-left`, `key-2`."""
+        detail = self.side or self.link
+        return self.type if detail is None else f"{self.type}-{detail}"
+
+    @property
+    def sign(self) -> str:
+        """What stands for it in a diagram: `G`, `<`, `K2`."""
+        if self.side:
+            return PORTAL_SIGNS[self.side]
+        return LETTERS[self.type] + ("" if self.link is None else str(self.link))
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"pos": list(self.pos), "type": self.type}
+        if self.side:
+            data["side"] = self.side
+        if self.link is not None:
+            data[LINK_FIELDS[self.type]] = self.link
+        if self.bbox:
+            x, y, width, height = self.bbox
+            data["_pixel_center"] = [x + width // 2, y + height // 2]
+            data["_pixel_bbox"] = list(self.bbox)
+        return data
+
+
+@dataclass(frozen=True)
+class SlideBoard(Board):
+    """The squares in the order of their file, and the reader's notes on the unknown ones."""
+
+    game: ClassVar[str] = "slide"
+    squares: tuple[Square, ...]
+    notes: tuple[str, ...] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "squares", tuple(self.squares))
+        if not self.squares:
+            raise BoardError("the puzzle has no squares", ("squares",))
+        locks = sum(square.type == "lock" for square in self.squares)
+        for count, most, noun in (
+            (len(self.squares), MOST_SQUARES, "square"),
+            (locks, MOST_LOCKS, "lock"),
+        ):
+            if count > most:
+                raise BoardError(f"the puzzle has {counted(count, noun)}; the limit is {most:,}")
+        taken = set()
+        for index, square in enumerate(self.squares):
+            if fault := _fault(square, taken):
+                raise BoardError(fault, ("squares", index))
+            taken.add(square.pos)
+
+    def to_dict(self) -> dict[str, Any]:
+        squares = [square.to_dict() for square in self.squares]
+        return {"game": self.game, "squares": squares, "notes": list(self.notes)}
+
+    def __str__(self) -> str:
+        return diagram({square.pos: square.sign for square in self.squares})
+
+    def labels(self) -> dict[Cell, str]:
+        return {square.pos: square.label for square in self.squares}
+
+    def choices(self) -> dict[str, Sequence[str]]:
+        used = {square.link for square in self.squares if square.link is not None}
+        links = sorted(used | {1, max(used, default=0) + 1})
+        words = ["normal", "player", "goal", *(f"portal-{side}" for side in SIDES)]
+        words += [f"{kind}-{link}" for kind in LINK_FIELDS for link in links]
+        return {"square": list(dict.fromkeys([*words, *self.labels().values(), "empty"]))}
+
+    def edited(self, cell: Cell, label: str) -> Self:
+        squares = {square.pos: square for square in self.squares}
+        label = label.strip().lower()
+        if label == "empty":
+            squares.pop(cell, None)
+        else:
+            bbox = squares[cell].bbox if cell in squares else None
+            squares[cell] = replace(labelled(cell, label), bbox=bbox)
+        notes = tuple(note for note in self.notes if not note.startswith(place(cell)))
+        return type(self)(tuple(squares.values()), notes)
+
+
+def labelled(cell: Cell, label: str) -> Square:
+    """The square that `Square.label` describes."""
+    kind, _, detail = label.partition("-")
+    if not detail:
+        return Square(cell, kind)
+    if kind == "portal":
+        return Square(cell, kind, side=detail)
+    if kind in LINK_FIELDS and detail.removeprefix("-").isdecimal() and len(detail) < 20:
+        return Square(cell, kind, link=int(detail))
+    raise BoardError(f"{quoted(label)} at {place(cell)} is not a square such as goal or key-1")
+
+
+def _fault(square: Square, taken: set[Cell]) -> str | None:
+    if max(map(abs, square.pos)) > FARTHEST:
+        return f"the square at {quoted(list(square.pos))} is past the limit of {FARTHEST:,}"
+    if square.type not in LETTERS:
+        hint = did_you_mean(square.type, TYPES)
+        return f"the square at {place(square.pos)} has the type {quoted(square.type)}{hint}"
+    if square.side is not None and square.side not in SIDES:
+        return f"{square} has the side {quoted(square.side)}{did_you_mean(square.side, SIDES)}"
+    if square.pos in taken:
+        return f"there are two squares at {place(square.pos)}; remove one"
+    return None
+
+
+def cells_of(board: SlideBoard, kind: str) -> list[Cell]:
+    return [square.pos for square in board.squares if square.type == kind]
+
+
+def linked(board: SlideBoard, kind: str) -> dict[int, list[Cell]]:
+    """The squares of one type, by their group or lock id."""
+    found = defaultdict(list)
+    for square in board.squares:
+        if square.type == kind and square.link is not None:
+            found[square.link].append(square.pos)
+    return dict(found)
+
+
+def check_playable(board: SlideBoard) -> None:
+    """Raise `BoardError` unless the board has one meaning as a puzzle."""
+
+    def refuse(message: str, cell: Cell) -> BoardError:
+        return BoardError(message, ("squares", list(board.labels()).index(cell)))
+
+    if unknown := cells_of(board, "unknown"):
+        others = f" (also unknown: {places(unknown[1:])})" if unknown[1:] else ""
+        message = f'the square at {place(unknown[0])} is unknown; edit its "type" to'
+        raise refuse(f"{message} {listed(TYPES, 'or')}{others}", unknown[0])
+    for kind in ("player", "goal"):
+        if not cells_of(board, kind):
+            raise BoardError(f'the puzzle has no {kind}; give one square the type "{kind}"')
+    players = cells_of(board, "player")
+    if len(players) > 1:
+        raise refuse(
+            f"there are {len(players)} players, at {places(players)}; keep one", players[1]
+        )
+    for group, cells in linked(board, "teleporter").items():
+        if len(cells) != 2:
+            count = counted(len(cells), "teleporter")
+            raise refuse(f"group {group} has {count}, at {places(cells)}, and needs 2", cells[-1])
+
+
+def oddities(board: SlideBoard) -> list[str]:
+    """What is assumed about squares that lack a detail or a partner."""
+    keys, locks = linked(board, "key"), linked(board, "lock")
+    found = []
+    for square in board.squares:
+        needed = "side" if square.type == "portal" else LINK_FIELDS.get(square.type)
+        if square.type == "lock" and square.link not in keys:
+            found.append(f"{square} has no key, so it stays closed")
+        elif needed and square.side is None and square.link is None:
+            found.append(f"{square} has no {needed}, so it counts as a normal square")
+        elif square.type == "key" and square.link not in locks:
+            found.append(f"{square} has no lock, so it opens nothing")
+    return found
+
+
+def tidied(squares: Iterable[Square]) -> tuple[Square, ...]:
+    """The squares row by row, with groups and lock ids numbered from 1 as they appear."""
+    numbers: dict[str, dict[int, int]] = defaultdict(dict)
+    result = []
+    for square in sorted(squares, key=lambda square: square.pos):
+        if square.link is not None:
+            known = numbers[LINK_FIELDS[square.type]]
+            square = replace(square, link=known.setdefault(square.link, len(known) + 1))
+        result.append(square)
+    return tuple(result)
+
+
+def shown_lines(used: Iterable[int]) -> list[int]:
+    """The rows, or the columns, to show. Of a wide gap only its first and last lines remain.
+
+    That changes no answer, even with solid locks, which stop the player in the very next line.
+    """
+    lines = set(used)
+    first, last = min(lines), max(lines)
+    if last - first < 40:
+        return list(range(first, last + 1))
+    return sorted({n + step for n in lines for step in (-1, 0, 1)} - {first - 1, last + 1})
+
+
+def diagram(signs: dict[Cell, str]) -> str:
+    """Signs on a grid, with row and column numbers."""
+    rows, columns = (shown_lines(axis) for axis in zip(*signs, strict=True))
+    if len(rows) * len(columns) > _MOST_DIAGRAM_CELLS:
+        return f"{counted(len(signs), 'square')}, spread too widely for a diagram"
+    width = max(2, *map(len, signs.values()), *(len(str(column)) for column in columns))
+    margin = max(len(str(row)) for row in rows)
+    table = [("", list(map(str, columns)))]
+    table += [(str(row), [signs.get((row, column), "") for column in columns]) for row in rows]
+    return "\n".join(
+        f"{title:>{margin}}  {' '.join(sign.ljust(width) for sign in line)}".rstrip()
+        for title, line in table
+    )
