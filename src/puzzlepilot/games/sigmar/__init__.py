@@ -9,8 +9,8 @@ from puzzlepilot.options import option, whole_number
 @dataclass(frozen=True)
 class Settings:
     old_rules: bool = option(False, "salt cannot match salt")
-    budget: int = option(
-        20_000_000,
+    budget: int | None = option(
+        None,
         "positions to search before answering 'undecided'",
         parse=whole_number(1),
         metavar="N",

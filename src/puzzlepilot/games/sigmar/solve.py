@@ -1,0 +1,92 @@
+"""A board to the moves that clear it, or to the reason why none do."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from dataclasses import dataclass
+
+from puzzlepilot import _kernels
+from puzzlepilot._words import counted, listed, place
+from puzzlepilot.game import Hint, Solution
+from puzzlepilot.games.sigmar import Settings
+from puzzlepilot.games.sigmar.rules import (
+    CELLS,
+    KINDS,
+    QUINTESSENCE_DEAL,
+    STANDARD_DEAL,
+    SigmarBoard,
+    count_fault,
+    free_cells,
+    marbles_of,
+)
+
+_log = logging.getLogger(__name__)
+
+_COMPILED_BUDGET, _PYTHON_BUDGET = 20_000_000, 300_000
+"""Each is some ten to twenty seconds of search."""
+
+
+@dataclass(frozen=True)
+class SigmarSolution(Solution[SigmarBoard]):
+    positions: int = 0
+    """How many were searched."""
+
+    def hints(self) -> list[Hint]:
+        kinds = self.board.labels()
+        return [
+            Hint(" + ".join(f"{kinds[cell]} {place(cell)}" for cell in move), move)
+            for move in self.moves
+        ]
+
+
+def solve(board: SigmarBoard, settings: Settings) -> SigmarSolution:
+    kinds = board.labels()
+    counts = Counter(kinds.values())
+    del counts["empty"]
+    if fault := count_fault(counts, settings.old_rules):
+        return SigmarSolution(board, "unsolvable", message=fault + _unlike_a_deal(counts))
+
+    if _kernels.compiled():
+        from puzzlepilot._native import sigmar_search as search
+    else:
+        from puzzlepilot.games.sigmar.search import search
+    budget = settings.budget or (_COMPILED_BUDGET if _kernels.compiled() else _PYTHON_BUDGET)
+    numbered = bytes(map(KINDS.index, kinds.values()))
+    verdict, line, positions = search(numbered, settings.old_rules, budget)
+    _log.info("searched %s", counted(positions, "position"))
+
+    status = ("ok", "unsolvable", "undecided")[verdict]
+    if status == "unsolvable":
+        return SigmarSolution(board, "unsolvable", (), _dead_end(board, counts), positions)
+    if status == "undecided":
+        message = f"no answer within {counted(budget, 'position')}; --budget allows more"
+        return SigmarSolution(board, "undecided", (), message, positions)
+    # The game takes a quintessence first: two elements clicked before it would not match.
+    moves = [
+        tuple(sorted((CELLS[index] for index in move), key=lambda c: kinds[c] != "quintessence"))
+        for move in line
+    ]
+    return SigmarSolution(board, "ok", moves, "" if moves else "the board is empty", positions)
+
+
+def _unlike_a_deal(counts: Counter[str]) -> str:
+    """Which kinds differ from a whole deal, if this nearly is one; else which exceed it."""
+    deal = QUINTESSENCE_DEAL if counts["quintessence"] else STANDARD_DEAL
+    whole = counts.total() >= deal.total() - 1
+    odd = [k for k in KINDS if counts[k] > deal[k] or (whole and counts[k] < deal[k])]
+    if not odd:
+        return ""
+    differences = [f"{deal[kind]} {kind} (not {counts[kind]})" for kind in odd]
+    return f"; a deal has {listed(differences)}"
+
+
+def _dead_end(board: SigmarBoard, counts: Counter[str]) -> str:
+    if not free_cells(marbles_of(board)):
+        return "no marble is free"
+    if counts in (STANDARD_DEAL, QUINTESSENCE_DEAL):
+        return (
+            "no order of moves clears the board; the game's own deals can be won, so check the"
+            " marbles"
+        )
+    return "no order of moves clears the board"
