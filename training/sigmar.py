@@ -1,0 +1,116 @@
+"""Rebuild the network that reads Sigmar's Garden marbles: `python -m training.sigmar FOLDER...`
+
+Anywhere under the folders it takes screenshots that have a same-stem JSON board file, and
+pictures of single marbles in folders named after their kind. Our own artwork is always added.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from puzzlepilot._files import IMAGE_FORMATS
+from puzzlepilot.games.sigmar import artwork, marbles
+from puzzlepilot.games.sigmar.deal import deal
+from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
+from puzzlepilot.vision.picture import Picture
+from training.fit import Batch, conv, export, fit
+from training.sigmar_samples import Patch, Stock, loose_patch, patches_of, recoloured, samples
+
+STEPS = 2400
+_BATCH = 96
+_REPEATS = 4
+"""How often a tile is seen, each time in other colours. Making one costs more than learning it."""
+
+
+def labelled(pictures: Iterable[Path]) -> Iterator[Patch]:
+    for path in pictures:
+        label = path.with_suffix(".json")
+        if label.is_file():
+            board = SigmarBoard(tuple(json.loads(label.read_bytes())["rows"]))
+            if not (patches := patches_of(Picture.open(path), board)):
+                print(f"{path}: no board found", file=sys.stderr)
+            yield from patches
+        elif path.parent.name in KINDS:
+            yield loose_patch(path, path.parent.name)
+
+
+def pictures_under(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.suffix.lower() in IMAGE_FORMATS)
+
+
+def train(patches: Iterable[Patch], output: Path, steps: int = STEPS) -> None:
+    drawn = list(_drawn())
+    real = list(patches)
+    if all(patch.loose for patch in real):
+        sys.exit("found no screenshot with a same-stem .json board file")
+    sheets = samples(Stock(real), Stock(drawn), random.Random(0))
+    first = next(sheets)
+    more = islice(sheets, steps * _BATCH // _REPEATS // len(first[0]))
+    tiles, targets = map(np.concatenate, zip(first, *more, strict=True))
+    chance = np.random.default_rng(0)
+
+    def next_batch() -> Batch:
+        chosen = chance.integers(len(tiles), size=_BATCH)
+        return marbles.features(*recoloured(tiles[chosen], chance)), targets[chosen]
+
+    export(fit(_network, next_batch, steps, loss=_loss, rate=8e-3), marbles.OUTPUTS, output)
+
+
+def _drawn() -> Iterator[Patch]:
+    """Our own artwork: dealt boards for the locked marbles, and lone marbles for the free ones."""
+    boards = [deal(0), deal(1, quintessence=True)]
+    boards += [board_of({CELLS[5 * index]: kind}) for index, kind in enumerate(KINDS)][1:]
+    for board in boards:
+        yield from patches_of(Picture(artwork.render(board).image), board)
+
+
+def _network() -> nn.Sequential:
+    return nn.Sequential(
+        *conv(4, 24, 4, stride=2),
+        *conv(24, 32, stride=2),
+        *conv(32, 48, stride=2),
+        nn.Flatten(),
+        nn.Linear(48 * 9, 96),
+        nn.BatchNorm1d(96),
+        nn.ReLU(),
+        nn.Linear(96, len(marbles.OUTPUTS)),
+    )
+
+
+def _loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    kind, lit, ringed, hidden = targets.T
+    # The more of a sign is hidden, the less its kind may be trusted.
+    visible = ((0.9 - hidden) / 0.4).clamp(0, 1)
+    wanted = visible[:, None] * nn.functional.one_hot(kind.long(), len(KINDS))
+    wanted += (1 - visible[:, None]) / len(KINDS)
+    binary = nn.functional.binary_cross_entropy_with_logits
+    return (
+        nn.functional.cross_entropy(scores[:, : len(KINDS)], wanted)
+        + 0.3 * binary(scores[:, -3], lit, weight=visible)
+        + 0.3 * binary(scores[:, -2], ringed, weight=visible)
+        + 2 * binary(scores[:, -1], (hidden / 0.15).clamp(0, 1))
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    parser.add_argument("-o", "--output", type=Path, default=marbles.WEIGHTS)
+    parser.add_argument("--steps", type=int, default=STEPS)
+    arguments = parser.parse_args()
+    pictures = [path for folder in arguments.folders for path in pictures_under(folder)]
+    train(labelled(pictures), arguments.output, arguments.steps)
+
+
+if __name__ == "__main__":
+    main()
