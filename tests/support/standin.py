@@ -16,7 +16,7 @@ from Xlib import XK, X, Xutil
 from puzzlepilot._keys import FUNCTION_KEYS, NAMED, keysym_name
 from puzzlepilot.desktop.simulated import deliver, let_time_pass
 from puzzlepilot.desktop.x11 import connect
-from tests.support.xserver import until
+from tests.support.xserver import configure_window, until
 
 _KEYS = {
     XK.string_to_keysym(keysym_name(key)): key
@@ -62,10 +62,7 @@ class StandIn:
 
     def configure(self, **changes):
         """Move or resize the window: `x`, `y`, `width`, `height`."""
-        other = connect()  # This thread must keep off the window's own connection.
-        other.create_resource_object("window", self._window.id).configure(**changes)
-        other.sync()
-        other.close()
+        configure_window(self._window.id, **changes)
 
     def _serve(self):
         try:

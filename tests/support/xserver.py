@@ -58,6 +58,15 @@ def running(*command, env=None, **options):
                     process.wait(5)
 
 
+def configure_window(number, **changes):
+    from puzzlepilot.desktop.x11 import connect
+
+    display = connect()
+    display.create_resource_object("window", number).configure(**changes)
+    display.sync()
+    display.close()
+
+
 def lines_of(output):
     return [json.loads(line) for line in output.splitlines()]
 
@@ -73,6 +82,10 @@ class XServer:
 
     def find(self, title):
         return next((window for window in self.desktop.windows() if title in window.title), None)
+
+    def configure(self, window, **changes):
+        """Move or resize a window: `x`, `y`, `width`, `height`."""
+        configure_window(window.id, **changes)
 
     def start(self, *arguments):
         """`puzzlepilot ARGUMENTS` in the background, as a context manager."""

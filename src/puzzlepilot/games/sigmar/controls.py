@@ -1,0 +1,105 @@
+"""Moves to clicks. Each move is seen to vanish before the next is made.
+
+A lost click leaves one marble of the move held. Making the same move again is harmless whichever
+that is, so the player never depends on seeing the ring, and uses it only to save clicks.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from puzzlepilot._words import places
+from puzzlepilot.actions import Click, Decision, Finish, Player, Step, Stop, Wait
+from puzzlepilot.game import Reading
+from puzzlepilot.games.sigmar import Settings
+from puzzlepilot.games.sigmar.rules import (
+    STANDARD_DEAL,
+    Marbles,
+    Move,
+    SigmarBoard,
+    free_cells,
+    marbles_of,
+)
+from puzzlepilot.games.sigmar.solve import solve
+from puzzlepilot.geometry import Cell
+
+_NEW_GAME = "new game"
+_STILLNESS = 0.7
+"""Seconds. The longest pause in a deal is the 0.4 s before its first marble."""
+
+
+class SigmarPlayer(Player):
+    pace = 0.02
+
+    def __init__(self, settings: Settings, dealing: bool = False) -> None:
+        self._settings, self._dealing = settings, dealing
+        self._watched: SigmarBoard | None = None
+        self._plan: list[tuple[Marbles, Move]] = []
+        """Each move that is left, with the position in which it is made."""
+        self._tries: Counter[Move] = Counter()
+        self._let_go: Counter[Cell] = Counter()
+
+    def decide(self, reading: Reading[SigmarBoard]) -> Decision:
+        marbles = marbles_of(reading.board)
+        full = len(marbles) == STANDARD_DEAL.total()
+        if self._dealing and not full:
+            return Wait("the deal is not complete", patience=15)
+        self._dealing = False
+        if len(self._plan) > 1 and self._plan[1][0] == marbles:
+            del self._plan[0]
+        expected = bool(self._plan) and self._plan[0][0] == marbles
+        # A marble that we have clicked ourselves may look odd under its ring.
+        touched = self._plan[0][1] if expected and self._tries[self._plan[0][1]] else ()
+        if doubts := [cell for cell in reading.unsure if cell not in touched]:
+            return Wait(reading.notes[0] if reading.notes else f"cannot read {places(doubts)}")
+        if expected:
+            return self._move(reading) if marbles else Finish("won", then="restart")
+        if not full and self._watched != reading.board:
+            # Part of a deal can look like a game in progress, until it is seen to grow.
+            self._watched = reading.board
+            return Step([], lambda new: new.board != reading.board, moves=0, patience=_STILLNESS)
+        if marbles:
+            return self._think(reading, full) or self._move(reading)
+        if self._tries:
+            return Finish("won", then="restart")
+        return self.restart(reading) or Stop("the board is empty; start a new game")
+
+    def restart(self, reading: Reading[SigmarBoard]) -> Step | None:
+        if _NEW_GAME not in reading.controls:
+            return None
+        return Step([Click(_NEW_GAME)], lambda new: bool(marbles_of(new.board)), 0, patience=3)
+
+    def successor(self) -> Player:
+        return SigmarPlayer(self._settings, dealing=True)
+
+    def _think(self, reading: Reading[SigmarBoard], full: bool) -> Stop | None:
+        """Make a plan, or say why there is none."""
+        solution = solve(reading.board, self._settings)
+        if solution.status != "ok":
+            misread = full and solution.status == "unsolvable"
+            advice = "; every real deal can be won, so a marble was misread" if misread else ""
+            return Stop(f"{solution.message or 'no solution was found'}{advice}")
+        marbles, self._plan = marbles_of(reading.board), []
+        for move in map(tuple, solution.moves):
+            self._plan.append((marbles, move))
+            marbles = {cell: kind for cell, kind in marbles.items() if cell not in move}
+        self._plan.append((marbles, ()))
+        return None
+
+    def _move(self, reading: Reading[SigmarBoard]) -> Step:
+        (marbles, move), (after, _) = self._plan[:2]
+        held = free_cells(marbles).intersection(reading.details.selected)
+        # Two clicks leave a marble as it was, so a ring that outlasts them is not a real one.
+        if stray := [cell for cell in sorted(held.difference(move)) if self._let_go[cell] < 2]:
+            self._let_go[stray[0]] += 1
+            return Step([Click(stray[0])], lambda new: stray[0] not in new.details.selected, 0)
+        # Elements are held together only after their quintessence.
+        order = sorted(move, key=lambda cell: marbles[cell] != "quintessence")
+        self._tries[move] += 1
+        if self._tries[move] % 2 == 0 or reading.unsure:
+            order = [cell for cell in order if cell not in (*held, *reading.unsure)] or order
+        return Step([Click(cell) for cell in order], lambda new: marbles_of(new.board) == after)
+
+
+def player(settings: Settings) -> SigmarPlayer:
+    return SigmarPlayer(settings)
