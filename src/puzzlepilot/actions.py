@@ -119,7 +119,10 @@ class Player(ABC):
         return Wait("the board is no longer in view")
 
     def review(self, picture: Picture, reading: Reading[Any]) -> Reading[Any]:
-        """Each new frame's reading, bettered by what play has shown. `decide` gets the result."""
+        """Each new frame's reading, bettered by what play has shown.
+
+        `decide` gets the result, and so does the reader, as `previous` for the next frame.
+        """
         return reading
 
     def restart(self, reading: Reading[Any]) -> Step | None:

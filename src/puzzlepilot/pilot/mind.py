@@ -27,7 +27,6 @@ class Mind:
         self.reading: Reading[Any] | None = None
         """Of the newest picture; None if that shows no board."""
         self.last_reading: Reading[Any] | None = None
-        self._unreviewed: Reading[Any] | None = None
         self._step: Step | None = None
         self._journal = journal or (lambda call, value: None)
 
@@ -35,10 +34,10 @@ class Mind:
         self._journal("see", picture)
         self.picture, self.reading = picture, None
         try:
-            self._unreviewed = self.game.read.read(picture, self._unreviewed)
+            reading = self.game.read.read(picture, self.last_reading)
         except (NoBoardError, BoardError):
             return
-        self.reading = self.last_reading = self.player.review(picture, self._unreviewed)
+        self.reading = self.last_reading = self.player.review(picture, reading)
 
     def decide(self) -> Decision:
         decision = self.player.decide(self.reading) if self.reading else self.player.unseen()
