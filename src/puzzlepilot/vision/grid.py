@@ -1,0 +1,116 @@
+"""Find a rectangular grid of cells anywhere in a picture, whatever its look.
+
+    grid = find_grid(picture)
+    tiles = grid.tiles(picture, 16)     # one small picture for each cell of grid.layout
+
+Cells must be about square and 9 to 400 pixels wide. `vision.periods` finds places that repeat,
+and `vision.rulings` grows each into a grid.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from puzzlepilot.errors import NoBoardError
+from puzzlepilot.geometry import Axes, Box, Layout
+from puzzlepilot.vision.periods import Pyramid, Seed, find_seeds
+from puzzlepilot.vision.picture import Picture, Pixels
+from puzzlepilot.vision.rulings import grow
+
+_MOST_ATTEMPTS = 12
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The lines between the cells and around them, in the picture's pixels."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+
+    @property
+    def rows(self) -> int:
+        return len(self.ys) - 1
+
+    @property
+    def columns(self) -> int:
+        return len(self.xs) - 1
+
+    @property
+    def box(self) -> Box:
+        return Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
+
+    @property
+    def pitch(self) -> tuple[float, float]:
+        """A cell's mean width and height."""
+        return self.box.width / self.columns, self.box.height / self.rows
+
+    @property
+    def axes(self) -> Axes:
+        across, down = self.pitch
+        return Axes(self.layout[0, 0].centre, (across, 0), (0, down))
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Each cell's box, row by row."""
+        return {
+            (row, column): Box(left, top, right, bottom)
+            for row, (top, bottom) in enumerate(pairwise(self.ys))
+            for column, (left, right) in enumerate(pairwise(self.xs))
+        }
+
+    def tiles(self, picture: Picture, side: int) -> Pixels:
+        """Like `picture.tiles` of the layout's boxes, and much faster."""
+        tiles = np.empty((self.rows, self.columns, side, side, 3), np.uint8)
+        for top, bottom in _even_runs(self.ys):
+            for left, right in _even_runs(self.xs):
+                box = Box(self.xs[left], self.ys[top], self.xs[right], self.ys[bottom])
+                sheet = picture.resample(box, (right - left) * side, (bottom - top) * side)
+                block = sheet.reshape(bottom - top, side, right - left, side, 3)
+                tiles[top:bottom, left:right] = block.swapaxes(1, 2)
+        return tiles.reshape(-1, side, side, 3)
+
+
+def find_grid(picture: Picture, least: int = 3) -> Grid:
+    """The grid with the most cells. Raises `NoBoardError` if none has `least` cells each way."""
+    if grids := find_grids(picture, least):
+        return grids[0]
+    raise NoBoardError("no grid of cells found")
+
+
+def find_grids(picture: Picture, least: int = 3) -> list[Grid]:
+    """Every grid with at least `least` cells each way, the one with the most cells first."""
+    pyramid = Pyramid(picture)
+    seeds, grids = find_seeds(pyramid), []
+    for _ in range(_MOST_ATTEMPTS):
+        if not seeds:
+            break
+        seed, *seeds = seeds
+        if lines := grow(pyramid, seed, least):
+            grid = Grid(tuple(lines[0].tolist()), tuple(lines[1].tolist()))
+            seeds = [other for other in seeds if not _explains(grid, other)]
+            grids.append(grid)
+        else:
+            seeds = [other for other in seeds if not _alike(seed, other)]
+    return sorted(dict.fromkeys(grids), key=lambda grid: -grid.rows * grid.columns)
+
+
+def _explains(grid: Grid, seed: Seed) -> bool:
+    """Whether the seed is this grid again, or every second or third line of it."""
+    times = seed.across / grid.pitch[0]
+    inside = grid.box.grown(seed.reach * 0.7).contains((seed.x, seed.y))
+    return inside and times > 0.8 and abs(times - round(times)) < 0.12 * times
+
+
+def _alike(seed: Seed, other: Seed) -> bool:
+    near = math.dist(seed[:2], other[:2]) < 2.1 * seed.reach
+    return near and math.isclose(seed.across, other.across, rel_tol=0.05)
+
+
+def _even_runs(lines: tuple[float, ...]) -> list[tuple[int, int]]:
+    bends = np.flatnonzero(np.abs(np.diff(lines, 2)) > 1e-3) + 1
+    return list(pairwise([0, *bends.tolist(), len(lines) - 1]))
