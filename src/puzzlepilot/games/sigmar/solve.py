@@ -62,7 +62,7 @@ def solve(board: SigmarBoard, settings: Settings) -> SigmarSolution:
     if status == "undecided":
         message = f"no answer within {counted(budget, 'position')}; --budget allows more"
         return SigmarSolution(board, "undecided", (), message, positions)
-    # The game takes a quintessence first: two elements clicked before it would not match.
+    # The quintessence is clicked first: two unlike elements before it would be no match.
     moves = [
         tuple(sorted((CELLS[index] for index in move), key=lambda c: kinds[c] != "quintessence"))
         for move in line

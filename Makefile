@@ -1,0 +1,35 @@
+# `make demo` and `make test` set up .venv first. They need Python 3.11 or later and a C++ compiler.
+PYTHON ?= python3
+BIN := .venv/bin
+BUILT_FROM := pyproject.toml CMakeLists.txt $(shell find native -type f)
+
+.PHONY: demo test lint sanitize clean
+
+demo: .venv/core.done
+	$(BIN)/puzzlepilot demo
+
+test: .venv/test.done
+	$(BIN)/pytest -n auto --dist worksteal
+
+lint: .venv/test.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The kernels' tests under the address and undefined-behaviour sanitisers. Linux with g++ only.
+sanitize: .venv/test.done
+	sh tests/sanitize.sh
+
+clean:
+	rm -rf .venv build puzzlepilot-demo
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/core.done: $(BUILT_FROM) | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/test.done: $(BUILT_FROM) | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[test,lint]"
+	touch $@ .venv/core.done
