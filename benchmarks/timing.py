@@ -1,6 +1,7 @@
 """What the benchmarks share. Contestants take turns, so that a busy machine slows both alike."""
 
 import compileall
+import os
 import statistics
 import subprocess
 import sys
@@ -52,3 +53,17 @@ def whole_command(picture: Path, *flags: str, rounds: int = 15) -> tuple[float, 
         rounds=rounds,
     )
     return ours, baseline
+
+
+def usage(*command: str | Path) -> tuple[float, float, int]:
+    """A program's processor seconds, peak megabytes and exit status. Linux only."""
+    # A child's peak starts at its parent's size, so the parent is a small Python of its own.
+    watch = (
+        "import os, subprocess as s, sys;"
+        "child = s.Popen(sys.argv[1:], stdin=s.DEVNULL, stdout=s.DEVNULL, stderr=s.DEVNULL);"
+        "_, status, used = os.wait4(child.pid, 0);"
+        "print(used.ru_utime + used.ru_stime, used.ru_maxrss, os.waitstatus_to_exitcode(status))"
+    )
+    words = [sys.executable, "-S", "-c", watch, *map(os.fspath, command)]
+    seconds, kilobytes, status = subprocess.check_output(words).split()
+    return float(seconds), int(kilobytes) / 1024, int(status)

@@ -1,0 +1,100 @@
+"""The Sigmar's Garden search beside a plain compiled depth-first search, and its memory.
+
+python -m benchmarks.sigmar_search [--turnings N]
+"""
+
+import argparse
+import ctypes
+import os
+import resource
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import puzzlepilot
+from benchmarks.timing import need_corpus, race
+from puzzlepilot._native import sigmar_search
+from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
+from puzzlepilot.games.sigmar.search import search as python_search
+from tests.support.corpus import REPOSITORY
+from tests.support.sigmar import corpus_boards, turnings
+
+BUDGET = 20_000_000
+
+
+def numbered(board: SigmarBoard) -> bytes:
+    return bytes(map(KINDS.index, board.labels().values()))
+
+
+def plain_search() -> Callable[[bytes], int]:
+    """Built with the same optimisation as the extension."""
+    with tempfile.TemporaryDirectory() as folder:
+        library = Path(folder) / "plain.so"
+        flags = ["-O3", "-std=c++20", "-shared", "-fPIC", f"-I{REPOSITORY / 'native'}"]
+        flags += ["-mpopcnt"] * (os.uname().machine == "x86_64")
+        source = Path(__file__).with_name("sigmar_plain.cpp")
+        subprocess.run(["c++", *flags, source, "-o", library], check=True)
+        return ctypes.CDLL(str(library)).plain_search
+
+
+def processor_seconds(action: Callable[[], object]) -> float:
+    start = time.process_time()
+    action()
+    return time.process_time() - start
+
+
+def shuffles() -> None:
+    tally: Counter[tuple[str, str]] = Counter()
+    for board, verdict in corpus_boards("boards-shuffled.txt"):
+        tally[verdict, puzzlepilot.solve(board).status] += 1
+    for (known, ours), count in sorted(tally.items()):
+        print(f"shuffles known as {known}: {count} {ours}")
+
+
+def memory() -> None:
+    """A search that fills the set of dead positions: 45 free marbles that cannot all pair."""
+    cells = [cell for cell in CELLS if cell[0] % 2 == 0][:-3]
+    board = board_of({cell: ("mors", "vitae")[index % 2] for index, cell in enumerate(cells)})
+    seconds = processor_seconds(partial(sigmar_search, numbered(board), False, BUDGET))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"a whole budget: {seconds:.1f} s, and the process peaks at {peak:.0f} MB")
+
+
+def real_deals(turns: int) -> None:
+    deals = [board for board, _ in corpus_boards("boards.txt")[:88]]
+    boards = [numbered(turned) for board in deals for turned in list(turnings(board))[:turns]]
+    plain = plain_search()
+    times = [
+        [
+            processor_seconds(partial(sigmar_search, board, False, BUDGET)),
+            processor_seconds(partial(python_search, board, False, BUDGET)),
+            processor_seconds(partial(plain, board)),
+        ]
+        for board in boards
+    ]
+    columns = dict(zip(("ours", "Python twin", "plain"), zip(*times, strict=True), strict=True))
+    for name, seconds in columns.items():
+        print(f"{name:12} {len(boards)} boards: {sum(seconds):8.3f} s,", end=" ")
+        print(f"slowest {1000 * max(seconds):.1f} ms")
+    print(f"plain / ours: {sum(columns['plain']) / sum(columns['ours']):.0f} times")
+    picture = need_corpus() / "sigmar/screens/1080p-fresh-02.png"
+    (reading,) = race(partial(puzzlepilot.parse, picture))
+    print(f"one reading of a 1080p screenshot: {1000 * reading:.1f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--turnings", type=int, default=6)
+    turns = parser.parse_args().turnings
+    need_corpus()
+    shuffles()
+    memory()
+    real_deals(turns)
+
+
+if __name__ == "__main__":
+    main()
