@@ -19,9 +19,11 @@ Batch = tuple[NDArray[np.float32], NDArray[Any]]
 Loss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 
-def conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> list[nn.Module]:
-    """A convolution that keeps the picture's size at stride 1, normalised and rectified."""
-    layer = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
+def conv(
+    inputs: int, outputs: int, size: int = 3, stride: int = 1, pad: bool = True
+) -> list[nn.Module]:
+    """A convolution, normalised and rectified. Padding keeps the picture's size at stride 1."""
+    layer = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2 if pad else 0, bias=False)
     return [layer, nn.BatchNorm2d(outputs), nn.ReLU()]
 
 
@@ -86,8 +88,10 @@ def export(model: nn.Sequential, labels: Sequence[str], path: Path) -> None:
         elif not isinstance(module, nn.Dropout):
             layers.append(_PLAIN_LAYERS[type(module)])
     halves = {name: value.astype(np.float16) for name, value in weights.items()}
+    arrays = {"layers": np.array(layers), "labels": np.array(labels), **halves}
+    fields = [(name, array.dtype, array.shape) for name, array in arrays.items()]
     with replacing(path) as stream:
-        np.savez(stream, layers=np.array(layers), labels=np.array(labels), **halves)
+        np.save(stream, np.array(tuple(arrays.values()), fields))
 
 
 _PLAIN_LAYERS = {

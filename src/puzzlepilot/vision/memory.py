@@ -10,11 +10,9 @@ The model file is an `.npz` of plain arrays: `format`, and for each of the game'
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -88,6 +86,10 @@ def model_path(game: str) -> Path:
 
 
 def load_model(game: str) -> dict[str, Examples]:
+    # These take 5 ms to import, and most users have taught nothing.
+    import zlib
+    from zipfile import BadZipFile
+
     path = model_path(game)
     try:
         with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:

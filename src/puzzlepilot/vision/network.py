@@ -1,6 +1,7 @@
 """A small convolutional network, run in numpy. `training/` fits the ones that we ship.
 
-A weights file is an `.npz` of plain arrays. `layers` lists the steps in order:
+A weights file is an `.npy` of one record, whose fields are plain arrays: that loads in a tenth of
+the time of an `.npz`. `labels` names the outputs, and `layers` lists the steps in order:
 
     conv STRIDE PAD   with `wN` (height, width, in, out) and `bN`, N being the step's index
     dense             with `wN` (in, out) and `bN`
@@ -20,7 +21,7 @@ from numpy.typing import NDArray
 
 from puzzlepilot.vision.picture import Floats
 
-_BATCH = 128
+_BATCH = 32
 """Inputs per pass. It bounds memory, and keeps the unfolded patches in the cache."""
 
 
@@ -35,7 +36,10 @@ class Network:
     @staticmethod
     @cache
     def load(path: Path) -> Network:
-        with np.load(path, allow_pickle=False) as arrays:
+        stored = np.load(path, allow_pickle=False)
+        if isinstance(stored, np.ndarray):
+            return Network({name: stored[name] for name in stored.dtype.names or ()})
+        with stored as arrays:
             return Network(arrays)
 
     def __call__(self, inputs: Floats) -> Floats:
@@ -53,7 +57,7 @@ class Network:
             elif kind == "dense":
                 values = values @ self._weights[f"w{index}"] + self._weights[f"b{index}"]
             elif kind == "relu":
-                values = np.maximum(values, 0)
+                np.maximum(values, 0, out=values)  # Always a layer's own result, never the input.
             elif kind == "pool":
                 values = np.maximum(values[:, 0:-1:2], values[:, 1::2])
                 values = np.maximum(values[:, :, 0:-1:2], values[:, :, 1::2])

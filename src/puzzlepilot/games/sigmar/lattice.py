@@ -9,21 +9,24 @@ cell. The board is then the hexagon of 91 cells that covers the most honeycomb.
 from __future__ import annotations
 
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzlepilot.games.sigmar import panel
-from puzzlepilot.games.sigmar.outline import glance, likely_places
+from puzzlepilot.games.sigmar.outline import likely_places, points
 from puzzlepilot.geometry import Axes, Box
 from puzzlepilot.vision.picture import Floats, Picture
 
-_ACROSS, _DOWN = 16, 14
+Waves = NDArray[np.complex64]
+
+_ACROSS, _DOWN = 14, 12
 """Samples to a pitch and to a row step."""
-_SIDE = 144
+_SIDE = 120
 """Samples across the part of the board whose waves are measured."""
-_SPECTRUM = 192
+_PLACES = np.arange(_SIDE, dtype=np.float32) - (_SIDE - 1) / 2
+_SPECTRUM = 160
 _A, _B = np.array(
     [
         (a, b)
@@ -38,76 +41,86 @@ _TRIES = 3
 _LEAST_PROMINENCE = 3.5
 _LEAST_AGREEMENT = 0.62
 _LEAST_CELLS = 50
+_MOST_CELLS_BEYOND = 12
 _REACH = 7
 """Cells are looked for this many steps from the rough middle."""
 
 
 def find(picture: Picture, hint: Axes | None = None) -> Axes | None:
     """The board's axes, or None. `hint` is a place to try first."""
-    for rough in chain([hint] if hint else [], islice(likely_places(picture), _TRIES)):
-        if (honeycomb := _fit(picture, rough)) and (axes := _centred(picture, honeycomb)):
+    if hint and (axes := _board_near(picture, hint)):
+        return axes
+    for rough in islice(likely_places(picture), _TRIES):
+        if axes := _board_near(picture, rough):
             return axes
     return None
 
 
-def _fit(picture: Picture, rough: Axes) -> Axes | None:
-    """The honeycomb around a rough place, from the cell nearest to its middle."""
+def _board_near(picture: Picture, rough: Axes) -> Axes | None:
     unit_x, unit_y = rough.across[0] / _ACROSS, rough.down[1] / _DOWN
     box = Box.around(rough.origin, _SIDE * unit_x, _SIDE * unit_y)
-    places = np.arange(_SIDE, dtype=np.float32) - (_SIDE - 1) / 2
-    taper = 1 - (2 * places / _SIDE) ** 2
+    taper = 1 - (2 * _PLACES / _SIDE) ** 2
     detail = _detail(picture, box, _SIDE, _SIDE) * taper * taper[:, None]
+    if not (frequencies := _frequencies(detail)):
+        return None
+    across, down = frequencies
+    if not (shift := _shift(_amplitudes(detail, np.array([across]), np.array([down]))[:, 0, 0])):
+        return None
+    pitch, row_step = unit_x / across, unit_y / down / 2
+    origin = rough.origin[0] + pitch * shift[0], rough.origin[1] + row_step * shift[1]
+    return _centred(picture, panel.upright_axes(origin, pitch, row_step))
 
-    spectrum = np.sqrt(abs(np.fft.rfft2(detail, (_SPECTRUM, _SPECTRUM))))
+
+def _frequencies(detail: Floats) -> tuple[float, float] | None:
+    """Pitches and double rows to a sample, if the harmonics of some honeycomb stand out."""
+    fourier = _fourier()
+    along_rows = (detail @ fourier[:, : _SPECTRUM // 2].view(np.float32)).view(np.complex64)
+    spectrum = np.sqrt(abs(fourier.T @ along_rows))
     scales, weights, bins = _bins()
     strength = (weights @ spectrum.take(bins)).reshape(len(scales), -1)
     high, wide = np.unravel_index(strength.argmax(), strength.shape)
     if strength[high, wide] ** 2 <= _LEAST_PROMINENCE * strength.mean() ** 2:
         return None
+    across, down = float(scales[wide]) / _ACROSS, float(scales[high]) / (2 * _DOWN)
+    nudge = 0.01
+    nearby = 1 + nudge * np.array([-1, 0, 1])
+    power = (abs(_amplitudes(detail, across * nearby, down * nearby)) ** 2).sum(0)
+    return across * (1 + nudge * _summit(power[1])), down * (1 + nudge * _summit(power[:, 1]))
 
-    def waves(across: NDArray[np.float64], down: NDArray[np.float64]) -> NDArray[np.complex64]:
-        """Each harmonic's amplitude, for each row frequency by each column frequency."""
-        along_x = _phasors(-_A[:, None, None] * across * places[:, None])
-        along_y = _phasors(-_B[:, None, None] * down[:, None] * places)
-        amplitudes: NDArray[np.complex64] = (along_y.reshape(-1, _SIDE) @ detail).reshape(
-            along_y.shape
-        ) @ along_x
-        return amplitudes
 
-    across, down = scales[wide] / _ACROSS, scales[high] / (2 * _DOWN)  # In cycles a sample.
-    nudges = np.array([-0.01, 0, 0.01])
-    power = (abs(waves(across * (1 + nudges), down * (1 + nudges))) ** 2).sum(0)
-    across *= 1 + nudges[2] * _summit(power[1])
-    down *= 1 + nudges[2] * _summit(power[:, 1])
-    amplitudes = waves(np.array([across]), np.array([down]))[:, 0, 0]
+def _amplitudes(detail: Floats, across: NDArray[np.float64], down: NDArray[np.float64]) -> Waves:
+    """Each harmonic's amplitude, for each of the frequencies down by each of those across."""
+    along_x = _phasors(-_A[:, None, None] * across * _PLACES[:, None])
+    along_y = _phasors(-_B[:, None, None] * down[:, None] * _PLACES)
+    amplitudes: Waves = (along_y.reshape(-1, _SIDE) @ detail).reshape(along_y.shape) @ along_x
+    return amplitudes
 
+
+def _shift(amplitudes: Waves) -> tuple[float, float] | None:
+    """Pitches and row steps to the middle of the nearest cell, if the phases are a honeycomb's."""
     shifts = np.arange(-33, 34) / 64
-    fit = (
-        (_phasors(shifts[:, None] / 2 * _B) * amplitudes * _grooves())
-        @ _phasors(_A[:, None] * shifts)
-    ).real
+    down = _phasors(shifts[:, None] / 2 * _B) * amplitudes * _grooves()
+    fit = (down @ _phasors(_A[:, None] * shifts)).real
     row, column = np.add(np.unravel_index(fit[1:-1, 1:-1].argmax(), (65, 65)), 1)
     if fit[row, column] < _LEAST_AGREEMENT * np.linalg.norm(amplitudes):
         return None
-    pitch, row_step = float(unit_x / across), float(unit_y / down / 2)
-    x = rough.origin[0] + pitch * (shifts[column] + _summit(fit[row, column - 1 : column + 2]) / 64)
-    y = rough.origin[1] + row_step * (shifts[row] + _summit(fit[row - 1 : row + 2, column]) / 64)
-    return panel.upright_axes((float(x), float(y)), pitch, row_step)
+    return (
+        float(shifts[column]) + _summit(fit[row, column - 1 : column + 2]) / 64,
+        float(shifts[row]) + _summit(fit[row - 1 : row + 2, column]) / 64,
+    )
 
 
 def _centred(picture: Picture, honeycomb: Axes) -> Axes | None:
     """The same lattice from the board's middle cell, if the honeycomb has the board's extent."""
     count = 2 * _REACH + 1
     box = Box.around(honeycomb.origin, count * honeycomb.across[0], count * honeycomb.down[1])
-    detail = _detail(picture, box, count * _ACROSS, count * _DOWN)
+    rows = _detail(picture, box, count * _ACROSS, count * _DOWN).reshape(count, _DOWN, -1)
     q, r = np.indices((count, count)).reshape(2, -1) - _REACH
     near = abs(q + r) <= _REACH
     q, r = q[near], r[near]
     lefts = (_REACH + q) * _ACROSS + r * _ACROSS // 2
-    cells = detail.reshape(count, _DOWN, -1)[
-        r[:, None] + _REACH, :, lefts[:, None] + range(_ACROSS)
-    ]
-    x, y = np.ogrid[:_ACROSS, :_DOWN]
+    cells = rows[r[:, None] + _REACH, :, lefts[:, None] + range(_ACROSS)]
+    x, y = np.indices((_ACROSS, _DOWN))
     rims = cells[:, np.hypot(x - (_ACROSS - 1) / 2, y - (_DOWN - 1) / 2) > 0.41 * _ACROSS]
     rims = rims / (np.linalg.norm(rims, axis=1, keepdims=True) + 1)
     typical = rims[_steps(q, r) <= 4].mean(0)
@@ -117,8 +130,7 @@ def _centred(picture: Picture, honeycomb: Axes) -> Axes | None:
     steps = _steps(q - q[middles, None], r - r[middles, None])
     covered = (steps <= 5) @ is_cell
     best = covered.argmax()
-    beyond = (steps[best] == 6) @ is_cell
-    if covered[best] < _LEAST_CELLS or beyond > 12:
+    if covered[best] < _LEAST_CELLS or (steps[best] == 6) @ is_cell > _MOST_CELLS_BEYOND:
         return None
     middle = honeycomb.at(int(q[middles][best]), int(r[middles][best]))
     return honeycomb._replace(origin=middle)
@@ -135,7 +147,8 @@ def _detail(picture: Picture, box: Box, width: int, height: int) -> Floats:
     the grooves."""
     margin_x, margin_y = box.width / width, box.height / height
     wider = Box.around(box.centre, box.width + 2 * margin_x, box.height + 2 * margin_y)
-    grey = np.asarray(glance(picture, wider, width + 2, height + 2, 2), np.float32)
+    samples = points(picture, wider, 2 * width + 4, 2 * height + 4)
+    grey = np.asarray(samples.convert("L").reduce(2), np.float32)
     around = grey[:-2] + grey[1:-1] + grey[2:]
     detail: Floats = grey[1:-1, 1:-1] - (around[:, :-2] + around[:, 1:-1] + around[:, 2:]) / 9
     return detail.clip(-12, 12)
@@ -157,20 +170,27 @@ def _grooves() -> Floats:
 
 
 @cache
+def _fourier() -> Waves:
+    """The transform as a matrix. At this size, using it takes less time than importing an FFT."""
+    return _phasors(np.arange(_SIDE)[:, None] / -_SPECTRUM * np.arange(_SPECTRUM))
+
+
+@cache
 def _bins() -> tuple[NDArray[np.float64], Floats, NDArray[np.int_]]:
     """The frequencies to try, as multiples of the rough ones; the weights of the strong harmonics;
     and where each of those lies in the spectrum, for every pair of row and column frequency."""
-    scales = np.geomspace(0.77, 1.3, 53)
+    scales = 1.01 ** np.arange(-26, 27)
     strong = abs(_grooves()) > 0.15
     rows = np.rint(_B[strong, None] * scales * _SPECTRUM / (2 * _DOWN)).astype(int) % _SPECTRUM
     columns = np.rint(_A[strong, None] * scales * _SPECTRUM / _ACROSS).astype(int)
-    bins = rows[:, :, None] * (_SPECTRUM // 2 + 1) + columns[:, None]
+    bins = rows[:, :, None] * (_SPECTRUM // 2) + columns[:, None]
     return scales, abs(_grooves()[strong]), bins.reshape(len(bins), -1)
 
 
-def _phasors(cycles: NDArray[np.float64]) -> NDArray[np.complex64]:
+def _phasors(cycles: NDArray[np.float64]) -> Waves:
     angles = (2 * np.pi * cycles).astype(np.float32)
-    phasors: NDArray[np.complex64] = np.cos(angles) + 1j * np.sin(angles)
+    phasors = np.empty(angles.shape, np.complex64)
+    phasors.real, phasors.imag = np.cos(angles), np.sin(angles)
     return phasors
 
 

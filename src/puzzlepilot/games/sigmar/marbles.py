@@ -14,36 +14,45 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlepilot.games.sigmar.rules import CELLS, KINDS, axial
-from puzzlepilot.geometry import Axes, Box
+from puzzlepilot.games.sigmar.rules import KINDS, ROW_LENGTHS, axial
+from puzzlepilot.geometry import Axes, Box, Cell
 from puzzlepilot.vision.memory import Memory
 from puzzlepilot.vision.network import Network, softmax
 from puzzlepilot.vision.picture import Floats, Picture, Pixels
 
-WEIGHTS = Path(__file__).with_name("marbles.npz")
+WEIGHTS = Path(__file__).with_name("marbles.npy")
 OUTPUTS = (*KINDS, "lit", "ringed", "covered")
 
 TILE = 24
 ACROSS, DOWN = 32, 28
 """Tile pixels to a pitch and to a row step."""
+_BATCH = 23
+"""Tiles in one pass. Fresh memory costs a first reading more than the arithmetic does."""
 
 
 class Looks(NamedTuple):
-    """Probabilities, with a row for each tile."""
+    """Probabilities, with a row for each tile, and the channel that shows its sign."""
 
     kinds: Floats
     lit: Floats
     ringed: Floats
     covered: Floats
+    signs: Pixels
+
+
+def tile_box(axes: Axes, cell: Cell) -> Box:
+    width, height = TILE * axes.across[0] / ACROSS, TILE * axes.down[1] / DOWN
+    return Box.around(axes.at(*axial(cell)), width, height)
 
 
 def cut(picture: Picture, axes: Axes) -> Pixels:
-    """The tile of every cell. One resampling of the whole board puts them all on whole pixels."""
-    width, height = 10 * ACROSS + TILE, 10 * DOWN + TILE
-    box = Box.around(axes.origin, width * axes.across[0] / ACROSS, height * axes.down[1] / DOWN)
-    board = picture.resample(box, width, height)
-    corners = (((5 + r) * DOWN, (10 + 2 * q + r) * ACROSS // 2) for q, r in map(axial, CELLS))
-    return np.stack([board[top : top + TILE, left : left + TILE] for top, left in corners])
+    """The tile of every cell. One resampling of a whole row puts them all on whole pixels."""
+    tiles = []
+    for row, length in enumerate(ROW_LENGTHS):
+        box = Box.enclosing(tile_box(axes, (row, column)) for column in (0, length - 1))
+        strip = picture.resample(box, (length - 1) * ACROSS + TILE, TILE)
+        tiles += [strip[:, left : left + TILE] for left in range(0, strip.shape[1], ACROSS)]
+    return np.stack(tiles)
 
 
 def ground_of(tiles: Pixels) -> Floats:
@@ -68,10 +77,21 @@ def features(tiles: Pixels | Floats, ground: Floats) -> Floats:
     return stacked
 
 
-def classify(inputs: Floats, weights: Path) -> Looks:
-    scores = Network.load(weights)(inputs)
+def classify(tiles: Pixels, ground: Floats, weights: Path = WEIGHTS) -> Looks:
+    """What the network makes of each tile, unless the user has taught one just like it."""
+    network = Network.load(weights)
+    scores = np.empty((len(tiles), len(OUTPUTS)), np.float32)
+    signs = np.empty(tiles.shape[:3], np.uint8)
+    for start in range(0, len(tiles), _BATCH):
+        batch = slice(start, start + _BATCH)
+        inputs = features(tiles[batch], ground)
+        scores[batch], signs[batch] = network(inputs), 128 + 63 * inputs[..., -1]
+    kinds = softmax(scores[:, : len(KINDS)])
     lit, ringed, covered = (1 + np.tanh(scores[:, len(KINDS) :].T / 2)) / 2
-    return Looks(softmax(scores[:, : len(KINDS)]), lit, ringed, covered)
+    for index, kind in enumerate(TAUGHT.recall(tiles)):
+        if kind in KINDS:
+            kinds[index], lit[index], covered[index] = [kind == other for other in KINDS], 0.5, 0
+    return Looks(kinds, lit, ringed, covered, signs)
 
 
 def _describe(tiles: Pixels) -> Floats:
