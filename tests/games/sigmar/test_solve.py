@@ -1,0 +1,159 @@
+import random
+import signal
+from collections import Counter
+
+import pytest
+
+import puzzlepilot
+from puzzlepilot.games.sigmar import rules
+from puzzlepilot.games.sigmar.deal import deal
+from puzzlepilot.games.sigmar.search import search
+from tests.support.sigmar import can_be_won, clears, corpus_boards, shuffled
+
+
+def numbered(board):
+    return bytes(map(rules.KINDS.index, board.labels().values()))
+
+
+def small_board(seed):
+    """A clump of marbles in numbers that could be cleared, placed at random."""
+    chance = random.Random(seed)
+    groups = [[kind, kind] for kind in (*rules.ELEMENTS, "salt")]
+    groups += [["salt", kind] for kind in rules.ELEMENTS]
+    groups += [["quicksilver", kind] for kind in ("lead", "lead", "tin", "silver")]
+    groups += [["vitae", "mors"], ["gold"], ["quintessence", *rules.ELEMENTS]]
+    kinds = [kind for group in chance.sample(groups, 7) for kind in group]
+    near = sorted(rules.CELLS, key=lambda cell: distance(cell) + chance.random())
+    chance.shuffle(kinds)
+    return rules.board_of(dict(zip(near, kinds, strict=False)))
+
+
+def distance(cell):
+    q, r = rules.axial(cell)
+    return max(abs(q), abs(r), abs(q + r))
+
+
+@pytest.mark.parametrize("old_rules", [False, True])
+@pytest.mark.parametrize("quintessence", [False, True])
+def test_deals_are_cleared(either_solver, old_rules, quintessence):
+    for seed in range(10):
+        board = deal(seed, quintessence)
+        answer = puzzlepilot.solve(board, old_rules=old_rules)
+        assert answer.status == "ok"
+        assert clears(board, answer.moves, old_rules)
+
+
+@pytest.mark.parametrize("old_rules", [False, True])
+def test_verdicts_agree_with_trying_everything(either_solver, old_rules):
+    verdicts = Counter()
+    for seed in range(150):
+        board = small_board(seed)
+        answer = puzzlepilot.solve(board, old_rules=old_rules)
+        assert (answer.status == "ok") == can_be_won(board, old_rules), seed
+        assert clears(board, answer.moves, old_rules) == (answer.status == "ok")
+        verdicts[answer.status] += 1
+    assert min(verdicts["ok"], verdicts["unsolvable"]) > 25
+
+
+def test_the_kernel_and_its_twin_search_alike(extension):
+    from puzzlepilot._native import sigmar_search
+
+    verdicts = set()
+    for seed in range(120):
+        arguments = numbered(shuffled(deal(seed, seed % 3 == 0), seed)), seed % 2 == 0, 300
+        result = sigmar_search(*arguments)
+        assert result == search(*arguments), seed
+        verdicts.add(result[0])
+    assert verdicts == {0, 1, 2}
+
+
+@pytest.mark.parametrize("kinds", [b"", bytes(92), bytes([16] * 91)])
+def test_the_kernel_refuses_what_is_no_board(extension, kinds):
+    from puzzlepilot._native import sigmar_search
+
+    with pytest.raises(ValueError, match="91 kinds"):
+        sigmar_search(kinds, False, 1)
+
+
+def test_the_kernel_gives_way_to_a_signal(extension):
+    from puzzlepilot._native import sigmar_search
+
+    if not hasattr(signal, "setitimer"):
+        pytest.skip("this system has no interval timer")
+    reached = []
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    # Forty-odd marbles that are all free, and one pair short of a win: an all but endless search.
+    cells = [cell for cell in rules.CELLS if cell[0] % 2 == 0]
+    marbles = {cell: "vitae" if index % 2 else "mors" for index, cell in enumerate(cells[:-3])}
+    before = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, 0.05)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            reached.append(sigmar_search(numbered(rules.board_of(marbles)), False, 10**12))
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+    assert not reached
+
+
+def test_old_rules_keep_salt_from_salt():
+    board = rules.board_of({(0, 0): "salt", (10, 0): "salt"})
+    assert puzzlepilot.solve(board).moves == [[[0, 0], [10, 0]]]
+    assert puzzlepilot.solve(board, old_rules=True).status == "unsolvable"
+
+
+def test_the_quintessence_is_clicked_first():
+    board = deal(1, quintessence=True)
+    fives = [move for move in puzzlepilot.solve(board).moves if len(move) == 5]
+    assert [board.labels()[tuple(move[0])] for move in fives] == ["quintessence"] * 2
+
+
+def test_an_empty_board_needs_no_move():
+    answer = puzzlepilot.solve(rules.board_of({}))
+    assert (answer.status, answer.moves, answer.message) == ("ok", [], "the board is empty")
+
+
+def test_a_spent_budget_is_undecided(either_solver):
+    answer = puzzlepilot.solve(deal(0), budget=5)
+    assert (answer.status, answer.moves) == ("undecided", [])
+    assert "5 positions" in answer.message
+
+
+@pytest.mark.parametrize(
+    ("true", "seen", "words"),
+    [
+        ("salt", "quicksilver", "a deal has 4 salt (not 3) and 5 quicksilver (not 6)"),
+        ("vitae", "mors", "3 vitae cannot pair with 5 mors"),
+        ("lead", "empty", "a deal has 1 lead (not 0)"),
+        ("fire", "empty", "7 fire"),
+    ],
+)
+def test_wrong_counts_name_the_kind(true, seen, words):
+    board = deal(0)
+    cell = next(cell for cell, kind in board.labels().items() if kind == true)
+    answer = puzzlepilot.solve(board.edited(cell, seen), budget=1)
+    assert answer.status == "unsolvable"
+    assert words in answer.message
+
+
+@pytest.mark.parametrize("old_rules", [False, True])
+def test_real_deals_are_cleared(corpus, extension, old_rules):
+    for board, _ in corpus_boards("boards.txt")[:88]:
+        assert clears(board, puzzlepilot.solve(board, old_rules=old_rules).moves, old_rules)
+
+
+def test_real_quintessence_and_real_dead_ends(corpus, either_solver):
+    board, _ = corpus_boards("boards.txt")[88]
+    assert clears(board, puzzlepilot.solve(board).moves)
+    lost = corpus_boards("boards-unsolvable.txt")
+    assert {puzzlepilot.solve(board).status for board, _ in lost} == {"unsolvable"}
+
+
+def test_known_verdicts_on_shuffles(corpus, extension):
+    for board, verdict in corpus_boards("boards-shuffled.txt"):
+        if verdict != "unknown":
+            wanted = "ok" if verdict == "solvable" else verdict
+            assert puzzlepilot.solve(board).status == wanted

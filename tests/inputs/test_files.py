@@ -1,0 +1,152 @@
+"""Files as people really save them read like clean ones; the rest get a message."""
+
+import io
+import json
+import random
+
+import numpy as np
+import pytest
+from PIL import Image, ImageGrab
+
+import puzzlepilot
+from puzzlepilot import InputError
+from puzzlepilot.games.sigmar.deal import deal
+from puzzlepilot.games.sigmar.draw import render
+from puzzlepilot.inputs import decoding
+from puzzlepilot.inputs.jsontext import board_file
+
+BOARD = deal(4)
+FILE = board_file(BOARD.to_dict())
+IMAGE = render(BOARD).image
+
+
+def saved(image, kind, **options):
+    stream = io.BytesIO()
+    image.save(stream, kind, **options)
+    return stream.getvalue()
+
+
+def turned_jpeg():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return saved(IMAGE.rotate(90, expand=True), "JPEG", exif=exif, quality=90)
+
+
+def with_alpha(level):
+    image = IMAGE.convert("RGBA")
+    image.putalpha(level)
+    return saved(image, "PNG", compress_level=1)
+
+
+PICTURES = {
+    "alpha": lambda: with_alpha(255),
+    "unused alpha": lambda: with_alpha(0),
+    "palette": lambda: saved(IMAGE.quantize(256), "PNG"),
+    "turned": turned_jpeg,
+    "cmyk": lambda: saved(IMAGE.convert("CMYK"), "JPEG", quality=90),
+    "webp": lambda: saved(IMAGE, "WEBP", quality=90),
+    "bmp": lambda: saved(IMAGE, "BMP"),
+    "gif": lambda: saved(IMAGE, "GIF"),
+    "tiff": lambda: saved(IMAGE, "TIFF"),
+    "ppm": lambda: saved(IMAGE, "PPM"),
+}
+
+
+@pytest.mark.parametrize("kind", PICTURES)
+def test_pictures_under_a_wrong_name(kind, tmp_path):
+    path = tmp_path / "снимок 屏幕 [1].txt"
+    path.write_bytes(PICTURES[kind]())
+    assert puzzlepilot.parse(path) == BOARD
+
+
+def test_images_and_arrays():
+    pixels = np.asarray(IMAGE)
+    for source in (IMAGE, pixels, pixels / 255, pixels.astype(np.uint16) * 257):
+        assert puzzlepilot.parse(source) == BOARD
+
+
+@pytest.mark.parametrize("source", [np.zeros(5), np.zeros((4, 4, 2)), np.zeros((0, 3)), 7, None])
+def test_what_is_no_picture(source):
+    with pytest.raises(InputError, match=r"not a picture|cannot read a board"):
+        puzzlepilot.parse(source)
+
+
+def test_a_picture_on_standard_input_or_the_clipboard(cli, monkeypatch):
+    monkeypatch.setattr(ImageGrab, "grabclipboard", lambda: IMAGE)
+    outcome = cli("parse", "--json", "-", "--clipboard", stdin=saved(IMAGE, "BMP"))
+    assert [line["board"] for line in outcome.lines] == [BOARD.to_dict()] * 2
+    monkeypatch.setattr(ImageGrab, "grabclipboard", lambda: None)
+    assert "no picture on the clipboard" in cli("parse", "--clipboard").err
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        FILE.encode("utf-8-sig"),
+        FILE.encode("utf-16"),
+        FILE.encode("utf-16-be"),
+        FILE.encode("utf-32"),
+        FILE.replace("\n", "\r\n").encode(),
+        FILE.replace("\n", "\r").encode(),
+        FILE.replace("\n", "\n\n").encode(),
+        FILE.replace("  ", "\xa0").encode(),
+        FILE.upper().encode(),
+        FILE.replace('"\n  ]', '",\n  ],').encode(),
+        ("Mein Brett für heute\n\n" + FILE).encode("cp1252"),
+        f"[{FILE}]".encode(),
+        json.dumps({"rows": BOARD.rows}).encode(),
+    ],
+    ids=lambda data: repr(data[:12]),
+)
+def test_board_files(data):
+    assert puzzlepilot.parse(data) == BOARD
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "it is empty"),
+        (b"Dear diary", "not a board of any game"),
+        (b"%PDF-1.7", "a PDF"),
+        (b"PK\x03\x04", "zip archive"),
+        (b"\0\0\0\x18ftypheic", "HEIC"),
+        (bytes(range(256)), "neither text nor"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(40), "damaged"),
+        (saved(IMAGE, "JPEG")[:9000], "damaged"),
+        (b"P6 20000 20000 255 ", "limit is 80,000,000 pixels"),
+        (b'{"game": "sigmaar"}', "did you mean 'sigmar'"),
+        (b'{"game": "sigmar",\n "rows": [1 2]}', "line 2, column 13: not valid JSON"),
+        (FILE.replace("gold", "golf").encode(), "line 9: 'golf' at .5,5."),
+        (b'{"a":' + b"[" * 100_000, "nested"),
+        ((FILE + FILE).encode(), "several boards"),
+    ],
+    ids=lambda value: repr(value[:14]),
+)
+def test_refusals_name_the_cause(data, words):
+    with pytest.raises(InputError, match=words):
+        puzzlepilot.parse(data)
+
+
+def test_an_endless_text_is_refused(monkeypatch):
+    monkeypatch.setattr(decoding, "MOST_CHARACTERS", 1000)
+    for data in (b"salt " * 300, b"salt salt\n" * 300):
+        with pytest.raises(InputError, match="the limit is 1,000 characters"):
+            puzzlepilot.parse(data)
+
+
+def test_damaged_bytes_raise_only_our_errors():
+    chance = random.Random(0)
+    small = IMAGE.reduce(20)
+    samples = [saved(small, kind) for kind in ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")]
+    samples += [FILE.encode(), FILE.encode("utf-16"), json.dumps([BOARD.to_dict()] * 2).encode()]
+    refused = 0
+    for _ in range(900):
+        data = bytearray(chance.choice(samples))
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(min(len(data), chance.choice((60, 10**6))))
+            data[at : at + chance.choice((0, 1, 1, 1, 20))] = chance.randbytes(1)
+        try:
+            puzzlepilot.parse(bytes(data), game="sigmar")
+        except InputError as error:
+            refused += "\n" not in str(error)
+    assert refused > 800

@@ -1,0 +1,58 @@
+"""Sigmar's Garden boards for tests, and a judge that knows nothing of the search."""
+
+import random
+from functools import cache
+from itertools import combinations
+
+from puzzlepilot.games.sigmar import formats, rules
+from puzzlepilot.games.sigmar.deal import TURNED
+from tests.support.corpus import CORPUS
+
+
+def corpus_boards(name):
+    """Each line of one of the corpus's text files, as a board and the word after it."""
+    lines = (CORPUS / "sigmar" / name).read_text().splitlines()
+    return [(formats.from_text(line), line[91:].strip()) for line in lines]
+
+
+def turnings(board):
+    marbles = rules.marbles_of(board)
+    for _ in range(6):
+        yield rules.board_of(marbles)
+        marbles = {TURNED[cell]: kind for cell, kind in marbles.items()}
+
+
+def shuffled(board, seed):
+    marbles = rules.marbles_of(board)
+    kinds = list(marbles.values())
+    random.Random(seed).shuffle(kinds)
+    return rules.board_of(dict(zip(marbles, kinds, strict=True)))
+
+
+def clears(board, moves, old_rules=False):
+    """Whether each move is legal in its turn, and none is missing."""
+    marbles = rules.marbles_of(board)
+    for move in moves:
+        cells = [tuple(cell) for cell in move]
+        if not rules.is_legal(marbles, cells, old_rules):
+            return False
+        for cell in cells:
+            del marbles[cell]
+    return not marbles
+
+
+def can_be_won(board, old_rules=False):
+    """By trying every legal move in every order."""
+    kinds = rules.marbles_of(board)
+    sizes = (1, 2, 5) if "quintessence" in kinds.values() else (1, 2)
+
+    @cache
+    def wins(left):
+        free = sorted(rules.free_cells({cell: kinds[cell] for cell in left}))
+        return not left or any(
+            rules.matches([kinds[cell] for cell in move], old_rules) and wins(left - set(move))
+            for size in sizes
+            for move in combinations(free, size)
+        )
+
+    return wins(frozenset(kinds))
