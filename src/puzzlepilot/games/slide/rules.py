@@ -8,7 +8,7 @@ reading with `unknown` squares must be saved for a person to correct: `check_pla
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -216,6 +216,15 @@ def tidied(squares: Iterable[Square]) -> tuple[Square, ...]:
             square = replace(square, link=known.setdefault(square.link, len(known) + 1))
         result.append(square)
     return tuple(result)
+
+
+def ranks(cells: Collection[Cell]) -> dict[Cell, Cell]:
+    """Where each cell would be if there were no empty rows or columns."""
+    rows, columns = (
+        {line: rank for rank, line in enumerate(sorted(set(axis)))}
+        for axis in zip(*cells, strict=True)
+    )
+    return {cell: (rows[cell[0]], columns[cell[1]]) for cell in cells}
 
 
 def shown_lines(used: Iterable[int]) -> list[int]:

@@ -1,0 +1,57 @@
+"""Build the sliding-square reader's weights from invented styles: `python -m training.slide`.
+
+No screenshot is used, and none of the style families in `HELD_OUT`.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+import torch
+from torch import nn
+
+from puzzlepilot.games.slide.rules import SIDES
+from puzzlepilot.games.slide.tiles import MARKS, TILE, WEIGHTS
+from training.fit import Batch, conv, export, fit
+from training.slide_samples import Samples, batch, samples
+
+SHEETS = 2_800
+STEPS = 5_000
+
+
+def build() -> nn.Sequential:
+    return nn.Sequential(
+        *conv(2, 16, 4, 2),
+        *conv(16, 32, 3, 2),
+        *conv(32, 32),
+        *conv(32, 48, 3, 2),
+        *conv(48, 48),
+        nn.Flatten(),
+        nn.Linear(48 * (TILE // 8) ** 2, 96, bias=False),
+        nn.BatchNorm1d(96),
+        nn.ReLU(),
+        nn.Linear(96, len(MARKS) + len(SIDES)),
+    )
+
+
+def loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    marks = nn.functional.cross_entropy(
+        scores[:, : len(MARKS)], targets[:, 0], label_smoothing=0.002
+    )
+    antennas = nn.functional.binary_cross_entropy_with_logits(
+        scores[:, len(MARKS) :], targets[:, 1:].float()
+    )
+    return marks + 3 * antennas
+
+
+def train(pool: Samples) -> None:
+    chance = np.random.default_rng(0)
+
+    def next_batch() -> Batch:
+        return batch(pool, chance, 64)
+
+    model = fit(build, next_batch, STEPS, loss=loss, rate=5e-3, decay=0.05)
+    export(model, [*MARKS, *(f"antenna-{side}" for side in SIDES)], WEIGHTS)
+
+
+if __name__ == "__main__":
+    train(samples(range(SHEETS)))
