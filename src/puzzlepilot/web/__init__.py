@@ -1,0 +1,5 @@
+"""The review page: a local server, and plain JavaScript in `static/`. Its routes are private.
+
+The server keeps each opened board as a *sheet*, which never changes. The page keeps the user's
+corrections and settings and sends them with every question, so answers may arrive in any order.
+"""

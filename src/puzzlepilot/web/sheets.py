@@ -1,0 +1,106 @@
+"""The boards that the page has open, each with the picture that it is shown on."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import product
+
+from puzzlepilot.errors import InputError
+from puzzlepilot.game import Board, Rendering
+from puzzlepilot.geometry import Box, Cell, Layout, cell_size
+from puzzlepilot.inputs.item import Item
+
+MOST_CELLS = 20_000
+"""Each cell is a few elements of the page, which browsers draw slowly beyond this."""
+MOST_SHEETS = 12
+
+Correction = tuple[Cell, str]
+
+
+class Sheet:
+    """One board as it was read."""
+
+    def __init__(self, item: Item) -> None:
+        if (count := len(item.board.labels())) > MOST_CELLS:
+            raise InputError(
+                f"the board has {count:,} cells and the page shows {MOST_CELLS:,};"
+                " 'puzzlepilot solve' takes larger ones"
+            )
+        self.id = secrets.token_hex(8)
+        self.game, self.board, self.name = item.game, item.board, item.origin.source or ""
+        self.image = item.picture.image if item.picture else None
+        # A board file may carry the doubts of the reading that it came from.
+        seen = item.reading or item.origin
+        self.unsure, self.notes, self._layout = seen.unsure, seen.notes, seen.layout
+        self.confidence = item.reading.confidence if item.reading else {}
+
+    def corrected(self, corrections: Iterable[Correction]) -> Board:
+        board = self.board
+        for cell, label in corrections:
+            board = board.edited(cell, label)
+        return board
+
+    def scene(self, board: Board) -> Rendering:
+        """What to show a corrected board on: the screenshot, or else the game's own artwork."""
+        image, layout = self._screenshot or _cropped(self.game.draw.render(board))
+        return Rendering(image, {**_vacancies(layout), **layout})
+
+    @cached_property
+    def _screenshot(self) -> Rendering | None:
+        if self.image is None or not self._layout:
+            return None
+        return _cropped(Rendering(self.image, self._layout))
+
+
+class Shelf:
+    """The sheets that were used last."""
+
+    def __init__(self) -> None:
+        self._sheets: OrderedDict[str, Sheet] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def add(self, sheet: Sheet) -> Sheet:
+        with self._lock:
+            self._sheets[sheet.id] = sheet
+            if len(self._sheets) > MOST_SHEETS:
+                self._sheets.popitem(last=False)
+        return sheet
+
+    def get(self, name: str) -> Sheet:
+        with self._lock:
+            if name not in self._sheets:
+                raise InputError("this board has made room for newer ones; open it again")
+            self._sheets.move_to_end(name)
+            return self._sheets[name]
+
+    def remove(self, name: str) -> None:
+        with self._lock:
+            self._sheets.pop(name, None)
+
+
+def _cropped(whole: Rendering) -> Rendering:
+    """The board and its surroundings: on a whole desktop its cells would be too small."""
+    image, layout = whole
+    board = Box.enclosing(layout.values())
+    margin = max(0.8 * cell_size(layout), max(board.width, board.height) / 10)
+    part = Box(*board.grown(margin).whole_pixels(image.size))
+    if part.width * part.height > 0.7 * image.width * image.height:
+        return whole
+    moved = {cell: box.moved(-part.left, -part.top) for cell, box in layout.items()}
+    return Rendering(image.crop(part), moved)
+
+
+def _vacancies(layout: Layout) -> dict[Cell, Box]:
+    """The gaps in an upright grid, where the user may add what the reader missed."""
+    ys = {row: box.centre[1] for (row, _), box in layout.items()}
+    xs = {column: box.centre[0] for (_, column), box in layout.items()}
+    if not len(layout) < len(ys) * len(xs) <= MOST_CELLS:
+        return {}
+    side = cell_size(layout)
+    places = {(r, c): Box.around((xs[c], ys[r]), side, side) for r, c in product(ys, xs)}
+    upright = all(places[cell].grown(-side / 4).contains(layout[cell].centre) for cell in layout)
+    return {cell: box for cell, box in places.items() if cell not in layout} if upright else {}

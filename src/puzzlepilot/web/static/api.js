@@ -1,0 +1,47 @@
+// Talking to the server. Every failure is an Error whose message is fit to show.
+
+const token = new URLSearchParams(location.search).get("token");
+const GONE = "puzzlepilot does not answer; run 'puzzlepilot ui' again and open its new address";
+
+export async function ask(route, question = {}, signal = null) {
+  return (await post(route, JSON.stringify(question), signal)).json();
+}
+
+export async function upload(content, name, signal) {
+  return (await post("open", content, signal, { name })).json();
+}
+
+/** The values that a route keeps sending, until the signal ends it. */
+export async function* listen(route, question, signal) {
+  const response = await post(route, JSON.stringify(question), signal);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ; ) {
+    const { done, value } = await reader.read().catch(() => ({ done: true }));
+    if (done) throw new Error(GONE);
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    for (const line of lines) {
+      const news = JSON.parse(line);
+      if (news.error) throw new Error(news.error);
+      yield news;
+    }
+  }
+}
+
+/** For work of which only the newest counts: each call aborts the signal that the last one gave. */
+export function turns() {
+  let controller;
+  return () => {
+    controller?.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}
+
+async function post(route, body, signal, query = {}) {
+  const address = `/api/${route}?${new URLSearchParams({ token, ...query })}`;
+  const response = await fetch(address, { method: "POST", body, signal }).catch(() => null);
+  if (response?.ok) return response;
+  const failure = await response?.json().catch(() => null);
+  throw new Error(failure?.error ?? GONE);
+}
