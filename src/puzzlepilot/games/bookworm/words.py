@@ -7,6 +7,7 @@ cache: it is built again if it is missing, stale or damaged.
 from __future__ import annotations
 
 import logging
+import re
 import zlib
 from collections.abc import Collection
 from contextlib import suppress
@@ -24,7 +25,8 @@ log = logging.getLogger(__name__)
 
 PACKAGED = Path(__file__).with_name("words.xz")
 """The words, prefix-coded; a blank line; and one base-20 digit a word: its chance."""
-_REJECTED_HEADER = "# Words that the game rejected, one a line. Format 1."
+_REJECTED_FORMAT = 1
+_REJECTED_HEADER = f"# Words that the game rejected, one a line. Format {_REJECTED_FORMAT}."
 _MOST_CACHED = 6
 
 Stamp = tuple[int, int] | None
@@ -89,7 +91,13 @@ def _stamp(path: Path) -> Stamp:
 
 
 def _rejected(path: Path) -> list[str]:
-    return wordfiles.read_words(path) if _stamp(path) else []
+    if not _stamp(path):
+        return []
+    words = wordfiles.read_words(path)
+    found = re.match(rb".*Format (\d{1,9})", path.read_bytes())
+    if found and (version := int(found[1])) > _REJECTED_FORMAT:
+        raise InputError(f"{path} has format {version}; upgrade puzzlepilot to use it")
+    return words
 
 
 @lru_cache(maxsize=8)

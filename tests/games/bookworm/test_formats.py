@@ -1,0 +1,56 @@
+import pytest
+
+import puzzlepilot
+from puzzlepilot.games.bookworm import formats
+from puzzlepilot.games.bookworm.rules import EMPTY, KINDS, RAINBOW, BookwormBoard, Tile
+from tests.support.corpus import label, screens
+
+PLAIN = tuple(map(Tile, ["QU", *"IZERSTANDLOMEPA"]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "qizerstandlomepa",
+        "QUIZERSTANDLOMEPA\n",
+        "Qu I Z E\nR S T A\nN D L O\nM E P A",
+        "q,i,z,e\nr,s,t,a\n\nn,d,l,o\nm,e,p,a  # the last row",
+        "My rack today\nqize\nrsta\nndlo\nmepa",
+        "qize rsta ndlo mepa",
+    ],
+)
+def test_typed_racks(text):
+    assert puzzlepilot.parse(text.encode()).tiles == PLAIN
+
+
+def test_a_q_and_a_u_are_two_tiles_if_that_makes_sixteen():
+    assert formats.from_text("quzerstandlomepa").tiles[:2] == (Tile("QU"), Tile("U"))
+
+
+def test_every_kind_and_fact_survives_text_and_json():
+    lettered = [Tile("E", kind) for kind in KINDS if kind not in ("normal", "rainbow", "empty")]
+    board = BookwormBoard((*lettered, RAINBOW, EMPTY), 12.25, 3, ("purify", "health"), True)
+    assert formats.from_text(formats.to_text(board)) == board
+    assert formats.from_dict(board.to_dict()) == board
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("abcdefghijklmno", "16 tiles, not 15"),
+        ("abcdefghijklmno7", "is not a tile"),
+        ("abcdefghijklmno p:rubby", "did you mean 'ruby'"),
+        ("abcdefghijklmno p:rainbow", "rainbow tile's letter"),
+        ("abcdefghijklmnop\nhearts: many", "hearts must be a number"),
+        ("abcdefghijklmnop\npotions: helth", "did you mean 'health'"),
+    ],
+)
+def test_mistakes_are_named(text, message):
+    with pytest.raises(puzzlepilot.BoardError, match=message):
+        formats.from_text(text)
+
+
+def test_the_corpus_labels_are_board_files(corpus):
+    for screen in screens("bookworm"):
+        board = puzzlepilot.parse(screen.with_suffix(".json"))
+        assert board.to_dict()["tiles"] == label(screen)["tiles"]
