@@ -19,11 +19,11 @@ from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture, Pixels
 from training.fit import Batch, conv, export, fit
 from training.minesweeper_skins import fonts, glyphs
-from training.minesweeper_skins.skin import Skin, damaged
+from training.minesweeper_skins.skin import VARIANTS, Skin, damaged
 
-_CELLS = "##00z12345678FF?*X~~"
+_CELLS = "##0z1i2345678Ff?*X~!"
 """What each skin is asked to draw: five by four cells."""
-_LABEL_OF = {"#": reader.BLANK, "0": reader.BLANK, "z": "0"}
+_LABEL_OF = {"#": reader.BLANK, "0": reader.BLANK, "z": "0"} | VARIANTS
 _SPARE = 1
 """Pixels kept around each tile, so that it can be shifted anew in every batch."""
 
@@ -59,8 +59,9 @@ def _disturb(random: Random, image: Image.Image, size: int, cells: list[str]) ->
         box, choice = Box(left, top, left + size, top + size), random.random()
         if choice < 0.05:
             outline = box.grown(random.uniform(-0.08, 0.04) * size)
-            pen.rectangle(outline, None, glyphs.any_colour(random), max(1, size // 14))
-        elif choice < 0.09 and cell == "#":
+            thick = max(1, size // random.randint(7, 20))
+            pen.rectangle(outline, None, glyphs.any_colour(random), thick)
+        elif choice < 0.12 and cell == "#":
             pen.rectangle(box.grown(-size * random.uniform(0.1, 0.3)), glyphs.any_colour(random))
         elif choice > (0.88 if cell in "#0" else 0.99):
             height = round(min(size * 1.2, max(random.uniform(17, 26), size * 0.4)))
@@ -96,8 +97,8 @@ def network() -> nn.Sequential:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--skins", type=int, default=14_000)
-    parser.add_argument("--steps", type=int, default=16_000)
+    parser.add_argument("--skins", type=int, default=8_000)
+    parser.add_argument("--steps", type=int, default=7_000)
     parser.add_argument("--cache", type=Path, help="keep the generated tiles in this file")
     parser.add_argument("--output", type=Path, default=reader.WEIGHTS)
     arguments = parser.parse_args()

@@ -1,13 +1,12 @@
 """Rebuild the network that reads Sigmar's Garden marbles: `python -m training.sigmar FOLDER...`
 
-Anywhere under the folders it takes screenshots that have a same-stem JSON board file, and
+Anywhere under the folders it takes screenshots that have a same-stem board file, and
 pictures of single marbles in folders named after their kind. Our own artwork is always added.
 """
 
 from __future__ import annotations
 
 import argparse
-import json
 import random
 import sys
 from collections.abc import Iterable, Iterator
@@ -19,29 +18,33 @@ import torch
 from torch import nn
 
 from puzzlepilot._files import IMAGE_FORMATS
-from puzzlepilot.games.sigmar import artwork, marbles
+from puzzlepilot.errors import InputError
+from puzzlepilot.games.sigmar import GAME, artwork, marbles
 from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
 from puzzlepilot.vision.picture import Picture
+from puzzlepilot.vision.teaching import board_file_for, load_lesson
 from training.fit import Batch, conv, export, fit
 from training.sigmar_samples import Patch, Stock, loose_patch, patches_of, recoloured, samples
 
-STEPS = 2400
+STEPS = 3000
 _BATCH = 96
-_REPEATS = 4
+_REPEATS = 5
 """How often a tile is seen, each time in other colours. Making one costs more than learning it."""
 
 
 def labelled(pictures: Iterable[Path]) -> Iterator[Patch]:
+    """The cells of these pictures. One that cannot be used is named and passed over."""
     for path in pictures:
-        label = path.with_suffix(".json")
-        if label.is_file():
-            board = SigmarBoard(tuple(json.loads(label.read_bytes())["rows"]))
-            if not (patches := patches_of(Picture.open(path), board)):
-                print(f"{path}: no board found", file=sys.stderr)
-            yield from patches
-        elif path.parent.name in KINDS:
-            yield loose_patch(path, path.parent.name)
+        try:
+            if board_file_for(path, GAME):
+                picture, board = load_lesson(path, GAME)
+                assert isinstance(board, SigmarBoard)
+                yield from patches_of(picture, board)
+            elif path.parent.name in KINDS:
+                yield loose_patch(path, path.parent.name)
+        except InputError as error:
+            print(f"left out {path}: {error}", file=sys.stderr)
 
 
 def pictures_under(folder: Path) -> list[Path]:
@@ -49,11 +52,11 @@ def pictures_under(folder: Path) -> list[Path]:
 
 
 def train(patches: Iterable[Patch], output: Path, steps: int = STEPS) -> None:
-    drawn = list(_drawn())
-    real = list(patches)
-    if all(patch.loose for patch in real):
-        sys.exit("found no screenshot with a same-stem .json board file")
-    sheets = samples(Stock(real), Stock(drawn), random.Random(0))
+    drawn = Stock(_drawn())
+    real = Stock(patches, cells=drawn.cells)
+    if not real.kinds:
+        sys.exit("found no screenshot with a board file, and no folder named after a marble")
+    sheets = samples(real, drawn, random.Random(0))
     first = next(sheets)
     more = islice(sheets, steps * _BATCH // _REPEATS // len(first[0]))
     tiles, targets = map(np.concatenate, zip(first, *more, strict=True))
@@ -76,9 +79,8 @@ def _drawn() -> Iterator[Patch]:
 
 def _network() -> nn.Sequential:
     return nn.Sequential(
-        *conv(4, 24, 4, stride=2),
-        *conv(24, 32, stride=2),
-        *conv(32, 48, stride=2),
+        *conv(4, 32, 6, stride=3, pad=False),
+        *conv(32, 48, 3, stride=2, pad=False),
         nn.Flatten(),
         nn.Linear(48 * 9, 96),
         nn.BatchNorm1d(96),
@@ -108,6 +110,11 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=marbles.WEIGHTS)
     parser.add_argument("--steps", type=int, default=STEPS)
     arguments = parser.parse_args()
+    if arguments.steps < 20:
+        parser.error("--steps must be at least 20")
+    for folder in (*arguments.folders, arguments.output.parent):
+        if not folder.is_dir():
+            parser.error(f"{folder} is not a folder")
     pictures = [path for folder in arguments.folders for path in pictures_under(folder)]
     train(labelled(pictures), arguments.output, arguments.steps)
 

@@ -11,7 +11,7 @@ import io
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 from puzzlepilot.drawing.canvas import font
+from puzzlepilot.errors import NoBoardError
 from puzzlepilot.games.sigmar import lattice, marbles, panel
 from puzzlepilot.games.sigmar.rules import KINDS, SigmarBoard, free_cells, marbles_of
 from puzzlepilot.geometry import Box
@@ -31,6 +32,7 @@ _MIDDLE = _PATCH // 2
 _SHEET = 6
 _DISTANCE = np.hypot(*(np.mgrid[:_PATCH, :_PATCH] + 0.5 - _MIDDLE))
 _SIGN = _DISTANCE < 17
+_RIM = abs(_DISTANCE - 25.5) < 1
 
 
 class Patch(NamedTuple):
@@ -42,10 +44,10 @@ class Patch(NamedTuple):
 
 
 def patches_of(picture: Picture, board: SigmarBoard) -> list[Patch]:
-    """Every cell of a screenshot; none if the board cannot be found."""
+    """Every cell of a screenshot, but for a selected marble: labels do not tell of rings."""
     axes = lattice.find(picture)
     if axes is None:
-        return []
+        raise NoBoardError("no board found")
     tint = GROUND / marbles.ground_of(marbles.cut(picture, axes))
     kinds, free = board.labels(), free_cells(marbles_of(board))
     patches = []
@@ -53,7 +55,8 @@ def patches_of(picture: Picture, board: SigmarBoard) -> list[Patch]:
         zoom = _PATCH / panel.MARBLE
         around = Box.around(box.centre, box.width * zoom, box.height * zoom)
         pixels = (picture.resample(around, _PATCH, _PATCH) * tint).clip(0, 255).astype(np.uint8)
-        patches.append(Patch(Image.fromarray(pixels), kinds[cell], cell in free))
+        if np.median(pixels[_RIM, 2]) < 190:  # A ring is white, and all else there has less blue.
+            patches.append(Patch(Image.fromarray(pixels), kinds[cell], cell in free))
     return patches
 
 
@@ -70,14 +73,20 @@ def loose_patch(path: Path, kind: str) -> Patch:
 
 
 class Stock:
-    """The patches of one artwork, from which endless new ones are composed."""
+    """The patches of one artwork, from which endless new ones are composed.
 
-    def __init__(self, patches: Iterable[Patch]) -> None:
+    `cells` are empty ones to seat marbles in, should there be none among the patches.
+    """
+
+    def __init__(self, patches: Iterable[Patch], cells: Sequence[Patch] = ()) -> None:
         self._by_look: dict[tuple[str, bool], list[Patch]] = defaultdict(list)
         for patch in patches:
             self._by_look[patch.kind, patch.lit].append(patch)
-        self._cells = [patch for patch in self._by_look["empty", False] if not patch.loose]
-        self.kinds = sorted({kind for (kind, _), found in self._by_look.items() if found})
+        self.kinds = sorted({kind for kind, _ in self._by_look})
+        empty = self._by_look["empty", False]
+        if all(patch.loose for patch in empty):
+            empty += cells
+        self.cells = [patch for patch in empty if not patch.loose]
 
     def compose(self, chance: random.Random) -> Patch:
         kind = "empty" if chance.random() < 0.1 else chance.choice(self.kinds)
@@ -87,7 +96,7 @@ class Stock:
             return self._seated(patch, 1, chance) if patch.loose else patch
         patch = chance.choice(bright)
         if chance.random() < 0.4:  # The game draws a locked marble as a free one at about 30%.
-            return self._seated(patch, chance.uniform(0.18, 0.4), chance)._replace(lit=False)
+            return self._seated(patch, chance.uniform(0.22, 0.4), chance)._replace(lit=False)
         if patch.loose or chance.random() < 0.3:
             return self._seated(patch, chance.uniform(0.85, 1), chance)
         return patch
@@ -95,7 +104,7 @@ class Stock:
     def _seated(self, patch: Patch, opacity: float, chance: random.Random) -> Patch:
         """The same marble in another cell."""
         mask = _mask((25.5 - _DISTANCE).clip(0, 1) * opacity)
-        image = Image.composite(patch.image, chance.choice(self._cells).image, mask)
+        image = Image.composite(patch.image, chance.choice(self.cells).image, mask)
         return patch._replace(image=image, loose=False)
 
 
@@ -169,7 +178,7 @@ def _tiles(sheet: Image.Image) -> Pixels:
 
 def _ring(image: Image.Image, chance: random.Random) -> None:
     """The glow around a marble that is selected or pointed out."""
-    glow = np.exp(-(((_DISTANCE - chance.uniform(23, 29)) / chance.uniform(1.5, 5)) ** 2))
+    glow = np.exp(-(((_DISTANCE - chance.uniform(23, 28)) / chance.uniform(1.5, 5)) ** 2))
     colour = (255, 255, 255) if chance.random() < 0.75 else _colour(chance)
     image.paste(colour, mask=_mask(glow * chance.uniform(0.6, 1) + chance.random() ** 4 * 0.12))
 

@@ -8,3 +8,10 @@ def backtrack(
 def sigmar_search(
     kinds: bytes, old_rules: bool, budget: int
 ) -> tuple[int, list[list[int]], int]: ...
+
+_Cells = list[tuple[int, int]]
+
+def mines_count(
+    symbols: str, width: int, mines: int | None, density: float, budget: int, /
+) -> tuple[tuple[list[list[float | None]], _Cells, _Cells] | None, bool, int | None, int, int]: ...
+def mines_contradict(symbols: str, width: int, budget: int, /) -> bool: ...

@@ -122,6 +122,7 @@ class Player(ABC):
         """Each new frame's reading, bettered by what play has shown.
 
         `decide` gets the result, and so does the reader, as `previous` for the next frame.
+        The same picture comes twice only after a step that failed, and so has lasted.
         """
         return reading
 

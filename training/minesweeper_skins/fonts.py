@@ -87,7 +87,7 @@ def emoji(character: str) -> Image.Image | None:
 def typeface(random: Random) -> Typeface:
     """A way to write the digits and the question mark."""
     choice = random.random()
-    if choice < 0.58:
+    if choice < 0.6:
         return partial(printed, text_font(random), weight=random.choice([0, 0, 0, 1, 2]))
     if choice < 0.66:
         return partial(_coarse, text_font(random), random.randint(10, 17))
@@ -125,7 +125,9 @@ def _bitmap(sheet: str, bold: bool, character: str) -> Image.Image:
 def _stroked(seed: int, character: str) -> Image.Image:
     """A squarish character, drawn with a broad pen."""
     random = Random(seed)
-    width, across, down = random.uniform(22, 42), random.uniform(3, 8), random.uniform(2.5, 5)
+    width, across, down = random.uniform(22, 42), random.uniform(2, 8), random.uniform(2, 5)
+    if character == "1" and random.random() < 0.5:
+        return _wedged_one(random, across, down)
     cut, coarse = random.choice([0, 0.08, 0.15, 0.22]), random.random() < 0.4
     forms = _STROKES[character]
     mask = Image.new("L", (72, 72))
@@ -144,6 +146,20 @@ def _stroked(seed: int, character: str) -> Image.Image:
                 pen.rectangle((x - across, y - down, x + across, y + down), 255)
     if coarse:
         return _blocky(mask.reduce(5).point(lambda level: 255 * (level > 110)))
+    return mask.crop(mask.getbbox())
+
+
+def _wedged_one(random: Random, across: float, down: float) -> Image.Image:
+    """The heavy 1 of many games: a solid wedge on a stem, most often on a foot."""
+    mask = Image.new("L", (72, 72))
+    pen = ImageDraw.Draw(mask)
+    across, reach, drop = max(across, 4), random.uniform(7, 14), random.uniform(12, 24)
+    pen.rectangle((36 - across, 10, 36 + across, 62), 255)
+    left, slant = 36 - across - reach, random.uniform(0, across)
+    pen.rectangle((0, 0, 36, 10 + drop), 0)
+    pen.polygon([(36 - slant, 10), (36, 10), (36, 11 + drop), (left, 11 + drop), (left, 7 + drop)], 255)
+    if random.random() < 0.8:
+        pen.rectangle((left, 62 - 2.4 * down, 72 - left, 62), 255)
     return mask.crop(mask.getbbox())
 
 

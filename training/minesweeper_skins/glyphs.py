@@ -68,6 +68,14 @@ def edged(image: Image.Image, colour: Colour, shadow: bool) -> Image.Image:
     return _cut(Image.alpha_composite(inked(mask, colour), image))
 
 
+def shaded(image: Image.Image, ground: Colour, depth: float) -> Image.Image:
+    """The glyph fading toward the ground from top to bottom."""
+    ramp = Image.linear_gradient("L").resize(image.size).point(lambda level: int(level * depth))
+    faded = Image.composite(Image.new("RGBA", image.size, ground), image, ramp)
+    faded.putalpha(image.getchannel("A"))
+    return faded
+
+
 def flag(random: Random, ground: Colour) -> Image.Image:
     red = (random.randint(190, 255), random.randint(0, 70), random.randint(0, 60))
     cloth = ink_on(random, ground, *random.choice([[red], [red], [], [(45, 50, 55), WHITE]]))
@@ -113,9 +121,13 @@ def flag(random: Random, ground: Colour) -> Image.Image:
         )
     elif base == "oval":
         pen.ellipse((x - half * 0.7, foot - 6, x + half * 0.7, foot + 4), wood)
+    if random.random() < 0.15:
+        pen.ellipse((x - pole - 2, 0, x + pole + 2, 2 * pole + 4), wood)
     if random.random() < 0.2:
         image = image.rotate(between(-22, 22), Image.Resampling.BILINEAR, expand=True)
-    return _cut(ImageOps.mirror(image) if random.random() < (0.6 if base else 0.2) else image)
+    # In one colour, a flag that flies to the left is all but a heavy 1.
+    leftward = 0.06 if math.dist(wood, cloth) < 60 else 0.6 if base else 0.2
+    return _cut(ImageOps.mirror(image) if random.random() < leftward else image)
 
 
 def mine(random: Random, ground: Colour) -> Image.Image:
@@ -128,7 +140,7 @@ def mine(random: Random, ground: Colour) -> Image.Image:
     between = random.uniform
     image = Image.new("RGBA", (72, 72))
     pen = ImageDraw.Draw(image)
-    radius, spikes = between(15, 25), random.choice([0, 1, 4, 6, 6, 8, 8, 8, 8, 8, 10, 12])
+    radius, spikes = between(15, 25), random.choice([0, 1, 1, 4, 5, 6, 6, 8, 8, 8, 8, 8, 10, 12])
     turn = between(-2.3, -0.6) if spikes == 1 else random.choice([0, math.pi / 2, between(0, 1)])
     thick, pointed, knobs = random.randint(3, 8), random.random() < 0.35, random.random() < 0.15
     short = random.choice([1, between(0.8, 1)])

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from tests.support.damage import jpeg, rescaled
-from training.minesweeper_skins import fonts, glyphs
+from training.minesweeper_skins import fonts, glyphs, trims
 from training.minesweeper_skins.glyphs import BLACK, WHITE, Colour, any_colour, ink_on, mixed
 
 _SIDE = 64
@@ -20,11 +20,15 @@ _USUAL_INKS: list[Colour] = [
     *[(90, 90, 90), (0, 0, 255), (0, 128, 0), (255, 0, 0), (0, 0, 128)],
     *[(128, 0, 0), (0, 128, 128), (0, 0, 0), (128, 128, 128)],
 ]
+VARIANTS = {"i": "1", "f": "F", "!": "~"}
 _STYLES = ["bevel", "bevel", "bevel", "gaps", "gaps", "lines", "checks", "glossy"]
 
 
 class Skin:
-    """Cells are written as in a board file. `z` is a printed zero, and `~` a foreign mark."""
+    """Cells are written as in a board file. `z` is a printed zero, and `~` a foreign mark.
+
+    The keys of `VARIANTS` draw a cell a second time, in another shape.
+    """
 
     def __init__(self, seed: int, size: int | None = None) -> None:
         self._random = random = Random(seed)
@@ -39,8 +43,8 @@ class Skin:
         while self.style != "bevel" and math.dist(self._open, self._covered) < 35:
             self._open = any_colour(random)
         self.ground = self._between_tiles()
-        self._gap = random.uniform(1, 6) if self.style in ("gaps", "glossy") else 0
-        self._radius = random.choice([0, random.uniform(2, 10), random.uniform(2, 18)])
+        self._gap = random.triangular(0.7, 8, 2) if self.style in ("gaps", "glossy") else 0
+        self._radius = random.choice([0, random.uniform(2, 10), random.uniform(2, 24)])
         self._bevel = random.uniform(3, 10)
         self._shine, self._shade = random.uniform(0.2, 1), random.uniform(0.2, 0.6)
         self._line = random.choice([1, 1, 1, 2]) * _SIDE / max(16, self.size)
@@ -49,13 +53,15 @@ class Skin:
         self._grain = random.uniform(1, 7) * (random.random() < 0.12)
         self._slope = random.uniform(0.1, 0.5) * (random.random() < 0.15)
         self._typeface = fonts.typeface(random)
-        self.glyph_height = min(0.85, max(random.triangular(0.26, 0.86, 0.6), 7.5 / self.size))
+        self.glyph_height = min(0.85, max(random.triangular(0.18, 0.92, 0.6), 6.5 / self.size))
         self._stretch = random.choice([1, 1, random.uniform(0.8, 1.35)])
         self._shift = random.gauss(0, 0.02), random.gauss(0, 0.03)
         self._inks = random.choice(["usual", "any", "any", "one"])
         self._ink = ink_on(random, self._open, *random.choice([[WHITE], [BLACK], []]))
         self._tinted = random.random() < 0.15
         self._edge = random.choice([None] * 8 + ["shadow", "outline"])
+        self._sheen = random.uniform(0.2, 0.6) * (random.random() < 0.15)
+        self._trims = [random.getrandbits(32) * (random.random() < odds) for odds in (0.12, 0.4)]
         self._sprites: dict[tuple[str, bool], Image.Image] = {}
         self._glyphs: dict[str, tuple[Colour, Image.Image | None]] = {}
 
@@ -95,12 +101,13 @@ class Skin:
         face, glyph = self._glyphs[cell]
         if odd:
             face = mixed(face, BLACK if glyphs.brightness(face) > 110 else WHITE, self._check)
+        cell = VARIANTS.get(cell, cell)
         raised = cell in "#F?" or (cell in "X*~" and self._random.random() < 0.4)
         tile = self._tile(face, raised).resize((self.size, self.size), Image.Resampling.BOX)
         if glyph:
             share = self.glyph_height
             if not cell.isdigit() and cell != "z":
-                share = min(0.88, max(share * self._random.uniform(0.9, 1.3), 9 / self.size))
+                share = min(0.88, max(share * self._random.uniform(0.9, 1.3), 8 / self.size))
             wide = glyph.width * self._stretch
             scale = self.size * min(share / glyph.height, 0.86 / wide)
             size = max(2, round(wide * scale)), max(2, round(glyph.height * scale))
@@ -116,11 +123,15 @@ class Skin:
     def _glyph(self, cell: str) -> tuple[Colour, Image.Image | None]:
         """The colour of the cell's face, and what is drawn on it."""
         random = self._random
+        typeface = fonts.typeface(random) if cell in VARIANTS else self._typeface
+        cell = VARIANTS.get(cell, cell)
         face = self._covered if cell in "#F?" else self._open
         if cell in "#0":
             return face, None
         if cell in "*X~" and random.random() < 0.5:
             face = random.choice([self._covered, (255, 0, 0), any_colour(random)])
+        elif cell in "F?" and random.random() < 0.1:
+            face = any_colour(random)
         elif self._tinted and cell.isdigit():
             face = mixed(face, any_colour(random), random.uniform(0.2, 0.6))
         painters = {"F": glyphs.flag, "*": glyphs.mine, "X": glyphs.crossed, "~": glyphs.foreign}
@@ -132,7 +143,9 @@ class Skin:
             cell = cell.replace("z", "0")
             usual = _USUAL_INKS[int(cell)] if cell.isdigit() else BLACK
             liked = {"usual": [usual], "one": [self._ink], "any": []}[self._inks]
-            glyph = glyphs.inked(self._typeface(cell), ink_on(random, face, *liked))
+            glyph = glyphs.inked(typeface(cell), ink_on(random, face, *liked))
+        if self._sheen:
+            glyph = glyphs.shaded(glyph, face, self._sheen)
         if self._edge and self.size * self.glyph_height > 12:
             glyph = glyphs.edged(glyph, random.choice([BLACK, WHITE]), self._edge == "shadow")
         return face, glyph
@@ -150,6 +163,8 @@ class Skin:
             pen.polygon([(0, 0), (far, 0), (0, far)], mixed(face, WHITE, self._shine))
             pen.polygon([(far, far), (far, 0), (0, far)], mixed(face, BLACK, self._shade))
             pen.rectangle(inner, face)
+        if seed := self._trims[raised]:
+            trims.trim(Random(seed), tile, self._gap, self._radius)
         if self._lined or (self.style == "bevel" and not raised):
             thick = max(0, round(self._line) - 1)
             pen.rectangle((0, 0, _SIDE, thick), self.ground)

@@ -50,6 +50,16 @@ class Shot(NamedTuple):
     def image(self) -> Image.Image:
         return Image.frombytes("RGB", self.size, self.data, "raw", self.order)
 
+    def trimmed(self, size: tuple[int, int]) -> Shot:
+        """The top left part, standing for the whole area, if all the rest is black."""
+        if size == self.size or size[0] > self.size[0] or size[1] > self.size[1]:
+            return self
+        image = self.image()
+        *_, right, bottom = image.getbbox() or (0, 0)
+        if right > size[0] or bottom > size[1]:
+            return self
+        return Shot(self.area, size, image.crop((0, 0, *size)).tobytes(), "RGB")
+
     def to_desktop(self, pixel: Point) -> Point:
         return (
             self.area.left + pixel[0] * self.area.width / self.size[0],
@@ -72,7 +82,9 @@ class Desktop(ABC):
     """What the platform raises when it breaks down. Leaving the `with` block rewords these."""
     limits = ""
     """What the user should know if no game is found here."""
-    stop_words = "Esc was pressed"
+    capture_advice = "unlock the screen, and turn off any colour filter"
+    input_advice = "close any program that holds the pointer, such as a screen locker or a menu"
+    """What `doctor` suggests when a capture or a click fails without saying why."""
 
     def __init__(self) -> None:
         self._cleanup = ExitStack()
@@ -149,6 +161,9 @@ class Desktop(ABC):
 
     def require_input(self) -> None:  # noqa: B027
         """Raise `SetupError`, naming the fix, if we may not use the mouse and keyboard."""
+
+    def require_access(self, window: Window) -> None:  # noqa: B027
+        """Raise `SetupError`, naming the fix, if this window would not take our input."""
 
     def now(self) -> float:
         return time.perf_counter()

@@ -25,7 +25,7 @@ class Brake:
 
     def check(self) -> None:
         if self._escape():
-            raise Halt(self._desktop.stop_words, "user")
+            raise Halt("Esc was pressed", "user")
         if self.strayed() > _NUDGE:
             raise Halt("the mouse was moved", "user")
 

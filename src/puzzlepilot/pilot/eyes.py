@@ -36,7 +36,7 @@ class Eyes:
         earlier = self._mind.reading
         self._mind.see(Picture(self.shot.image()))
         same_place = before is not None and before.area == self.shot.area
-        return same_place and _agree(earlier, self._mind.reading)
+        return same_place and agree(earlier, self._mind.reading)
 
     def settle(self) -> bool:
         """Look until the board holds still. False if it does not."""
@@ -65,7 +65,7 @@ class Eyes:
             pause = min(pause * 1.4, _LATEST) if steady else 2 * _SOONEST
 
 
-def _agree(one: Reading[Any] | None, other: Reading[Any] | None) -> bool:
+def agree(one: Reading[Any] | None, other: Reading[Any] | None) -> bool:
     if one is None or other is None:
         return one is other
     if one.board != other.board or set(one.unsure) != set(other.unsure):

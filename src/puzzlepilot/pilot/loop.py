@@ -140,6 +140,7 @@ class Loop:
                 self._failures = 0
                 self._hands.speed_up()
                 return True
+            self._eyes.shot = None  # The player gets to review this picture again.
             trouble = "the game does not answer as expected"
             if step.actions:
                 self._hands.slow_down()

@@ -96,6 +96,7 @@ def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
             _log.warning("Esc will not stop this run: %s", error)
             escape = bool
         window, game = find_game(desktop, plan.window, candidates(plan.game))
+        desktop.require_access(window)
         recorder = plan.record and Recorder(plan.record, game.name, plan.settings)
         mind = Mind(game, make_settings(game.settings, plan.settings), recorder or None)
 

@@ -10,9 +10,10 @@ and `vision.rulings` grows each into a grid.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from puzzlepilot.errors import NoBoardError
 from puzzlepilot.geometry import Axes, Box, Layout
 from puzzlepilot.vision.periods import Pyramid, Seed, find_seeds
 from puzzlepilot.vision.picture import Picture, Pixels
+from puzzlepilot.vision.regions import Mask
 from puzzlepilot.vision.rulings import grow
 
 _MOST_ATTEMPTS = 12
@@ -63,8 +65,12 @@ class Grid:
             for column, (left, right) in enumerate(pairwise(self.xs))
         }
 
-    def tiles(self, picture: Picture, side: int) -> Pixels:
-        """Like `picture.tiles` of the layout's boxes, and much faster."""
+    def tiles(self, picture: Picture, side: int, only: Mask | None = None) -> Pixels:
+        """Each cell as a square tile, row by row; with `only`, just the cells where that is true."""
+        if only is not None:
+            if only.mean() > 0.2:
+                return self.tiles(picture, side)[only]
+            return picture.tiles(compress(self.layout.values(), only.tolist()), side)
         tiles = np.empty((self.rows, self.columns, side, side, 3), np.uint8)
         for top, bottom in _even_runs(self.ys):
             for left, right in _even_runs(self.xs):
@@ -74,18 +80,29 @@ class Grid:
                 tiles[top:bottom, left:right] = block.swapaxes(1, 2)
         return tiles.reshape(-1, side, side, 3)
 
+    def changed(self, one: Picture, other: Picture) -> Mask:
+        """For each cell, whether it differs between two pictures of the same size."""
+        left, top, *_ = edges = self.box.whole_pixels(one.image.size)
+        before, after = (np.asarray(picture.image.crop(edges)) for picture in (one, other))
+        differs = (before != after).reshape(len(before), -1)
+        rows = np.maximum(np.round(self.ys).astype(int) - top, 0)
+        columns = np.maximum(np.round(self.xs[:-1]).astype(int) - left, 0)
+        bands = np.stack([differs[start:end].any(axis=0) for start, end in pairwise(rows)])
+        return np.logical_or.reduceat(bands, 3 * columns, axis=1).ravel()
+
 
 def find_grid(picture: Picture, least: int = 3) -> Grid:
     """The grid with the most cells. Raises `NoBoardError` if none has `least` cells each way."""
-    if grids := find_grids(picture, least):
-        return grids[0]
+    if grids := list(find_grids(picture, least)):
+        return max(grids, key=lambda grid: grid.rows * grid.columns)
     raise NoBoardError("no grid of cells found")
 
 
-def find_grids(picture: Picture, least: int = 3) -> list[Grid]:
-    """Every grid with at least `least` cells each way, the one with the most cells first."""
+def find_grids(picture: Picture, least: int = 3) -> Iterator[Grid]:
+    """Every grid with at least `least` cells each way, as it is found: the most regular first."""
     pyramid = Pyramid(picture)
-    seeds, grids = find_seeds(pyramid), []
+    seeds = find_seeds(pyramid)
+    grids: list[Grid] = []
     for _ in range(_MOST_ATTEMPTS):
         if not seeds:
             break
@@ -93,10 +110,16 @@ def find_grids(picture: Picture, least: int = 3) -> list[Grid]:
         if lines := grow(pyramid, seed, least):
             grid = Grid(tuple(lines[0].tolist()), tuple(lines[1].tolist()))
             seeds = [other for other in seeds if not _explains(grid, other)]
-            grids.append(grid)
+            if not any(_same(grid, other) for other in grids):
+                grids.append(grid)
+                yield grid
         else:
             seeds = [other for other in seeds if not _alike(seed, other)]
-    return sorted(dict.fromkeys(grids), key=lambda grid: -grid.rows * grid.columns)
+
+
+def _same(grid: Grid, other: Grid) -> bool:
+    alike = (grid.rows, grid.columns) == (other.rows, other.columns)
+    return alike and math.dist(grid.box, other.box) < grid.pitch[0] / 4
 
 
 def _explains(grid: Grid, seed: Seed) -> bool:

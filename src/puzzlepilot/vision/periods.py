@@ -44,7 +44,7 @@ class Pyramid:
     """A picture's brightness at full size, a half, a quarter and so on."""
 
     def __init__(self, picture: Picture) -> None:
-        self.images = {1: picture.image.convert("L")}
+        self.images = {1: Image.fromarray(picture.grey)}
         factor = 1
         while min(self.images[factor].size) >= _WINDOW and factor < 16:
             self.images[factor * 2] = self.images[factor].reduce(2)

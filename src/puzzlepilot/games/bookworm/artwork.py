@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from PIL import Image, ImageDraw
 
-from puzzlepilot.drawing.canvas import WHITE, Canvas, Colour
+from puzzlepilot.drawing.canvas import WHITE, Canvas, Colour, font
 from puzzlepilot.games.bookworm.rules import GEMS, WEIGHTLESS, WEIGHTS, Tile
 from puzzlepilot.games.bookworm.screen import QUARTERS
 from puzzlepilot.geometry import Box, Point
@@ -56,11 +56,13 @@ def mixed(one: Rgb, other: Colour, share: float) -> Rgb:
 
 @lru_cache(maxsize=512)
 def tile_image(tile: Tile, size: int) -> Image.Image:
-    canvas = Canvas(_face(tile.kind))
+    face = _face(tile.kind).copy()
+    text = (tile.letter or "").capitalize()
+    typeface = font(58 if len(text) == 1 else 50)
+    for ink, stroke in ((WHITE, 6), (INK, 3)):
+        ImageDraw.Draw(face).text((50, 72), text, ink, typeface, "ms", stroke_width=stroke)
+    canvas = Canvas(face)
     if tile.letter:
-        text = tile.letter.capitalize()
-        height = 64 if len(text) == 1 else 52
-        canvas.text((50, 73), text, height, INK, halo=(255, 255, 255), anchor="ms", bold=True)
         if tile.kind == "locked":
             _chains(canvas)
         elif tile.kind not in WEIGHTLESS:
@@ -108,7 +110,7 @@ def _around(radius: float, degrees: float) -> Point:
 def _chains(canvas: Canvas) -> None:
     for along in range(7, 100, 9):
         for centre in ((along, along), (100 - along, along)):
-            canvas.disc(centre, 5.5, outline=(132, 134, 142), width=2.5)
+            canvas.disc(centre, 5, outline=(110, 112, 122), width=2.5)
 
 
 @cache

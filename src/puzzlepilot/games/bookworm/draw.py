@@ -93,7 +93,7 @@ def with_stun(image: Image.Image) -> Image.Image:
 
 
 def overlay(canvas: Canvas, layout: Layout, solution: Words) -> None:
-    """The first word's tiles, numbered and joined in order, with the word above the grid."""
+    """The first word's tiles, numbered in order, with the word above the grid."""
     if not solution.ranking:
         return
     move, size = solution.ranking[0], cell_size(layout)
@@ -103,8 +103,6 @@ def overlay(canvas: Canvas, layout: Layout, solution: Words) -> None:
     for cell, box in layout.items():
         if CELLS.index(cell) not in move.tiles:
             canvas.rectangle(box, (0, 0, 0, 110))
-    for pair in pairwise(corners):
-        canvas.line(pair, (*BLUE, 150), size / 28)
     for number, corner in enumerate(corners, 1):
         canvas.badge(corner, str(number), size / 6, SKY)
     grid = Box.enclosing(layout.values())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from puzzlepilot._keys import key_combination
 from puzzlepilot.game import Game
 from puzzlepilot.options import option, whole_number
 
@@ -22,6 +23,14 @@ class Settings:
         f"how hard to think about a guess, from 0 (no look-ahead) to {MOST_EFFORT}",
         parse=whole_number(0, MOST_EFFORT),
         metavar="N",
+    )
+    flags: bool = option(False, "flag the mines too", commands=("play",))
+    new_game_key: str | None = option(
+        None,
+        "the key that starts the next game (default: the face, else F2, else N)",
+        parse=key_combination,
+        metavar="KEYS",
+        commands=("play",),
     )
 
 

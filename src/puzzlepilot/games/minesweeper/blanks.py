@@ -22,6 +22,7 @@ from puzzlepilot.vision.regions import Indices, Mask, connect
 _NOISE = 1.5
 """Added to each distance between looks, so that two tiny ones do not make a large ratio."""
 _SURE = 1.5
+_NEEDED = 3
 _PLAINLY = 2.6
 """A cell this many times nearer to the other kind than to its region's is an exception."""
 
@@ -50,7 +51,7 @@ def settle_blanks(sheet: Sheet, symbols: Symbols, rims: Floats) -> Blanks:
     contrast = float(np.median(to_open[examples])) if examples.any() else 255
     # Where numbers have grounds of their own, an empty cell is like nothing else on the board.
     unlike = 255.0
-    if (needed := blank & (by_rules > 5)).any():
+    if (needed := blank & (by_rules >= _NEEDED)).any():
         unlike = 3 * float(np.quantile(to_covered[needed], 0.8, method="lower")) + 6
     odds = by_rules + mean(_odds(np.minimum(to_open, unlike), to_covered))
 
@@ -88,18 +89,27 @@ def _by_rules(
     beside = sheet.beside(regions, outside)[:, hungry]
     present = beside != outside
     own = (beside[:, None] == beside).sum(axis=0)
-    needs = present & (present.sum(axis=0) - own < lacking[hungry])
     asked = np.bincount(beside[present], 1 / own[present], outside + 1)
-    votes = np.bincount(beside[needs], 1 / own[needs], outside + 1)
-    # One misread number must not turn a wide opening into a covered region.
-    needed = (votes > 0.5) & (votes > asked / 4)
 
+    def elected(needs: Mask) -> Mask:
+        """One misread number must not turn a wide opening into a covered region."""
+        votes = np.bincount(beside[needs], 1 / own[needs], outside + 1)
+        return (votes > 0.5) & (votes > asked / 3)
+
+    forced = elected(present & (present.sum(axis=0) - own < lacking[hungry]))
     by_mark = (regions != outside) & (sheet.count(marks | (symbols == WRONG_FLAG)) > 0)
     marked = np.bincount(regions, by_mark, outside + 1)
     shore = np.bincount(regions, sheet.count(numbers_in(symbols) >= 0) > 0, outside + 1)
+    # A number between two regions takes its mines from the one that seems less open.
+    sizes = np.maximum(np.bincount(regions, minlength=outside + 1), 1)
+    strangeness = np.log(np.bincount(regions, to_open, outside + 1) / sizes + _NOISE)
+    rank = (strangeness + 0.15 * np.minimum(marked, 4) + 9 * forced)[beside]
+    ahead = (present[:, None] & (rank[:, None] > rank + 0.1)).sum(axis=0)
+    needs = present & (ahead < lacking[hungry])
+    needed = elected(needs)
     # Along a covered region's shore some number would need it, or some flag would touch it.
-    odds = np.where(marked > 0, np.minimum(2 + marked / 2, 4), -np.minimum(0.5 * shore, 4))
-    odds[needed] = 9
+    odds = np.where(marked > 0, np.minimum(2 + marked / 2, 4), -np.minimum(0.4 * shore, 3))
+    odds[needed], odds[forced] = np.maximum(odds[needed], 0) + _NEEDED, 9
 
     examples = np.zeros(outside + 1, bool)
     needs &= needed[beside]

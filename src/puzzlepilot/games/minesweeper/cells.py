@@ -20,7 +20,7 @@ SIDE = 24
 """Of a tile, in pixels."""
 BLANK, FOREIGN = " ", "~"
 LABELS = (BLANK, *"012345678F?*X", FOREIGN)
-WEIGHTS = Path(__file__).with_name("cells.npz")
+WEIGHTS = Path(__file__).with_name("cells.npy")
 SAME = 3.5
 """Looks this close show the same thing. The closest unlike cells that we know are 8 apart."""
 
@@ -33,7 +33,7 @@ _INNER = np.pad(np.ones((_HALF - 4, _HALF - 4, 3), bool), ((2, 2), (2, 2), (0, 0
 
 def scores(tiles: Pixels, looks: Floats) -> Floats:
     """The log probability of each label for each tile. Like tiles are judged once."""
-    leaders, members = np.unique(group(looks, np.full(len(looks), SAME)), return_inverse=True)
+    leaders, members = np.unique(group(looks), return_inverse=True)
     chances = softmax(Network.load(WEIGHTS)(inputs(tiles[leaders])))
     result: Floats = np.log(chances + np.float32(2e-4))[members]
     return result
@@ -74,24 +74,36 @@ def middles(looks: Floats) -> Floats:
     return looks[:, _INNER] * np.float32(_INNER.mean() ** -0.5)
 
 
+def boldness(middles: Floats) -> Floats:
+    """How far each middle is from its own mean colour."""
+    sums = middles @ np.tile(np.eye(3, dtype=np.float32), (middles.shape[1] // 3, 1))
+    result: Floats = np.sqrt(np.maximum(_squared(middles) - _squared(sums) * 3 / middles.shape[1], 0))
+    return result
+
+
+def distances(looks: Floats, others: Floats) -> Floats:
+    squares = _squared(others) - 2 * (looks @ others.T) + _squared(looks)[:, None]
+    result: Floats = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+    return result
+
+
 def nearest(looks: Floats, others: Floats) -> Floats:
     """How far each look is from the nearest of the others; further than any can be, if none."""
     if not len(others):
         return np.full(len(looks), 255, np.float32)
-    others = others[:: len(others) // 200 + 1]
-    squares = (_squared(others) - 2 * looks @ others.T).min(axis=1) + _squared(looks)
-    result: Floats = np.sqrt(np.maximum(squares, 0))
+    result: Floats = distances(looks, others[:: len(others) // 120 + 1]).min(axis=1)
     return result
 
 
-def group(looks: Floats, reach: Floats) -> Indices:
+def group(looks: Floats, reach: Floats | float = SAME) -> Indices:
     """For each look its leader: the first one that has it within its own reach."""
     leaders = np.arange(len(looks))
     waiting, lengths = leaders.copy(), _squared(looks)
+    limits = np.broadcast_to(np.square(reach), len(looks))
     while len(waiting):
-        first = waiting[:64]
+        first = waiting[:48]
         squares = lengths[first, None] + lengths[waiting] - 2 * looks[first] @ looks[waiting].T
-        near = squares <= reach[first, None] ** 2 + 0.1
+        near = squares <= limits[first, None]
         free = np.ones(len(waiting), bool)
         for place, leader in enumerate(first.tolist()):
             if free[place]:

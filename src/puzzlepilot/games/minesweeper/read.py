@@ -1,53 +1,194 @@
 """Pixels to a Minesweeper position, in any skin.
 
 `vision.grid` finds the grids in the picture. `cells` names what is drawn on each cell, `settle`
-lets like cells and the rules decide the rest, and `counter` looks for the number of mines. The
-first grid that then makes sense as a game of Minesweeper is the board.
+lets like cells and the rules decide the rest, `recognise` turns down what is no Minesweeper, and
+`counter` looks for the number of mines.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from puzzlepilot.errors import NoBoardError
+from puzzlepilot._words import places
+from puzzlepilot.errors import InputError, NoBoardError
 from puzzlepilot.game import Reading
-from puzzlepilot.games.minesweeper import cells
-from puzzlepilot.games.minesweeper.rules import MinesweeperBoard
-from puzzlepilot.games.minesweeper.settle import UNTAUGHT, settle
-from puzzlepilot.games.minesweeper.sheet import Sheet
-from puzzlepilot.geometry import Cell
+from puzzlepilot.games.minesweeper import cells, recognise
+from puzzlepilot.games.minesweeper.counter import Tally, Total, find_face, find_total
+from puzzlepilot.games.minesweeper.lessons import MEMORY, Lessons
+from puzzlepilot.games.minesweeper.rules import COVERED, FLAG, MINE, MinesweeperBoard
+from puzzlepilot.games.minesweeper.settle import Settled, settle
+from puzzlepilot.games.minesweeper.sheet import Sheet, flags_in, numbers_in
+from puzzlepilot.games.minesweeper.view import View
+from puzzlepilot.geometry import Box, Cell
 from puzzlepilot.vision.grid import find_grids
+from puzzlepilot.vision.memory import Examples
 from puzzlepilot.vision.picture import Picture
+
+_COUNTER_TRIES = 3
+"""Frames of one game in which a counter is sought before we do without."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Details:
+    view: View
+    lessons: Lessons
+    allowed: list[str]
+    settled: Settled
+    total: Total | None = None
+    tries: int = 0
+    face: Box | None = None
 
 
 def read(picture: Picture, previous: Reading[Any] | None = None) -> Reading[MinesweeperBoard]:
-    for grid in sorted(find_grids(picture), key=lambda g: -g.rows * g.columns):
-        tiles = grid.tiles(picture, cells.SIDE)
-        looks = cells.looks_of(tiles)
-        sheet = Sheet.of(grid.rows, grid.columns)
-        s = settle(sheet, cells.scores(tiles, looks), looks, np.full(sheet.size, UNTAUGHT))
-        if s.unsure.mean() > 0.4 or sheet.size < 25:
+    before = previous.details if previous and isinstance(previous.details, _Details) else None
+    if before and (again := _read_again(picture, before)):
+        return _reading(again)
+    lessons = before.lessons if before else Lessons()
+    found, reason = [], "there is no grid of cells"
+    for grid in find_grids(picture):
+        try:
+            details = _read_grid(View.of(picture, grid), lessons)
+        except NoBoardError as refusal:
+            reason = str(refusal)
             continue
-        places = list(grid.layout)
-        return Reading(
-            MinesweeperBoard(sheet.text(s.symbols)),
-            grid.layout,
-            dict(zip(places, s.confidence.tolist(), strict=True)),
-            tuple(places[i] for i in np.flatnonzero(s.unsure)),
-            axes=grid.axes,
-        )
-    raise NoBoardError("no grid looks like Minesweeper")
+        found.append(details)
+        # A few blank buttons, or a part of the board, must not hide the game itself.
+        vouched = details.total or numbers_in(details.settled.symbols).max() > 0
+        if vouched and len(grid.layout) >= 64 and not details.settled.conflicts.any():
+            break
+    if not found:
+        raise NoBoardError(f"no board found: {reason}")
+    return _reading(max(found, key=_merit))
 
 
 def taught(
     picture: Picture, reading: Reading[MinesweeperBoard], symbols: Mapping[Cell, str]
 ) -> Reading[MinesweeperBoard]:
-    board = reading.board
-    rows = [list(row) for row in board.rows]
-    for (row, column), symbol in symbols.items():
-        rows[row][column] = symbol
-    return replace(reading, board=MinesweeperBoard(["".join(row) for row in rows], board.mines))
+    """The picture's reading, given for some cells the symbols that they can be, such as "123".
+
+    That holds for all cells that look the same, in every reading that descends from this one.
+    """
+    before: _Details = reading.details
+    view, lessons = before.view, before.lessons
+    for (row, column), possible in symbols.items():
+        index = row * view.grid.columns + column
+        # A cell that the game has not yet redrawn must not teach us that covered cells are open.
+        waiting = before.settled.symbols[index] == COVERED and not before.settled.unsure[index]
+        if possible and (COVERED in possible or not waiting):
+            lessons = lessons.including(view.looks[index], possible)
+    allowed = lessons.allowed(view.tiles, view.looks)
+    settled = settle(view.sheet, view.scores, view.looks, allowed)
+    details = replace(before, lessons=lessons, allowed=allowed, settled=settled)
+    if flags_in(settled.symbols) != flags_in(before.settled.symbols) or not details.total:
+        details = replace(details, total=find_total(picture, view.grid, _tally(view.sheet, settled)))
+    return _reading(details)
+
+
+def examples(picture: Picture, board: MinesweeperBoard) -> Mapping[str, Examples]:
+    shape = board.height, board.width
+    grid = next((grid for grid in find_grids(picture) if (grid.rows, grid.columns) == shape), None)
+    if grid is None:
+        raise InputError(f"the picture shows no grid of {board.width}x{board.height} cells")
+    tiles, symbols = grid.tiles(picture, cells.SIDE), "".join(board.rows)
+    looks = cells.looks_of(tiles)
+    # Like tiles vote, so that one slip, or a cell that is held down, teaches nothing.
+    votes: dict[int, Counter[str]] = {}
+    for leader, symbol in zip(cells.group(looks).tolist(), symbols, strict=True):
+        votes.setdefault(leader, Counter())[symbol] += 1
+    labels = [vote.most_common(1)[0][0] for vote in votes.values()]
+    return {MEMORY: Examples(tiles[list(votes)], labels)}
+
+
+def _read_grid(view: View, lessons: Lessons) -> _Details:
+    allowed = lessons.allowed(view.tiles, view.looks)
+    if not any(allowed) and recognise.mostly_foreign(view.scores):
+        raise NoBoardError("the grid holds marks that are no part of Minesweeper")
+    settled = settle(view.sheet, view.scores, view.looks, allowed)
+    if objection := recognise.objection(settled):
+        raise NoBoardError(objection)
+    total = find_total(view.picture, view.grid, _tally(view.sheet, settled))
+    if not (
+        recognise.has_numbers(settled)
+        or all(allowed)
+        or recognise.looks_untouched(view.grid, view.tiles, settled, total and total.mines)
+    ):
+        raise NoBoardError("nothing shows that the blank grid is a minefield")
+    return _Details(view, lessons, allowed, settled, total, 1, find_face(view.picture, view.grid))
+
+
+def _read_again(picture: Picture, before: _Details) -> _Details | None:
+    """The same grid in a later frame, or None if it may have moved or been hidden."""
+    view = before.view.again(picture)
+    if view is None:
+        return None
+    allowed = before.lessons.allowed(view.tiles, view.looks)
+    old = new = before.settled
+    if view.looks is not before.view.looks or allowed != before.allowed:
+        new = settle(view.sheet, view.scores, view.looks, allowed)
+        if recognise.objection(new):
+            return None
+    details = replace(before, view=view, allowed=allowed, settled=new)
+
+    was_open = (numbers_in(old.symbols) >= 0) & ~old.unsure
+    if (new.symbols != old.symbols)[was_open & ~new.unsure].any():  # Another game has begun.
+        try:
+            return _read_grid(view, before.lessons)
+        except NoBoardError:
+            return None
+    if before.total is None:
+        seek = new is not old and before.tries < _COUNTER_TRIES
+    else:  # Between games the total may be set anew, with no change to the cells.
+        idle = not was_open.any() and not flags_in(new.symbols)
+        seek = idle and not view.shows_same(before.view, before.total.box)
+    if seek:
+        total = find_total(picture, view.grid, _tally(view.sheet, new))
+        return replace(details, total=total, tries=before.tries + 1)
+    return details
+
+
+def _tally(sheet: Sheet, settled: Settled) -> Tally:
+    symbols = settled.symbols
+    deduced, sure = sheet.deduce(symbols), not settled.unsure.any()
+    least = int(deduced.mines.sum())
+    if (symbols == MINE).sum() > 1:  # The game has shown every mine that has no flag.
+        least = int((deduced.mines | (symbols == FLAG) & deduced.unknown).sum())
+    most = int((deduced.mines | deduced.unknown).sum())
+    if settled.conflicts.any():
+        least, most = 1, sheet.size
+    return Tally(flags_in(symbols), max(least, 1), most, sure or _flags_are_plain(settled))
+
+
+def _flags_are_plain(settled: Settled) -> bool:
+    """Whether no more than a stray cell is in doubt, and that one no flag."""
+    return settled.unsure.sum() <= 2 and not flags_in(settled.symbols[settled.unsure])
+
+
+def _merit(details: _Details) -> float:
+    sure = ~details.settled.unsure
+    numbers = numbers_in(details.settled.symbols) > 0
+    return float(sure.sum() + 3 * (sure & numbers).sum()) * (2 if details.total else 1)
+
+
+def _reading(details: _Details) -> Reading[MinesweeperBoard]:
+    view, settled = details.view, details.settled
+    layout = view.grid.layout
+    order = list(layout)
+    notes = []
+    if broken := [order[index] for index in np.flatnonzero(settled.conflicts)]:
+        notes.append(f"The numbers as read do not fit together at {places(broken)}.")
+    return Reading(
+        MinesweeperBoard(view.sheet.text(settled.symbols), details.total and details.total.mines),
+        layout,
+        dict(zip(order, settled.confidence.tolist(), strict=True)),
+        tuple(order[index] for index in np.flatnonzero(settled.unsure)),
+        tuple(notes),
+        {"face": details.face} if details.face else {},
+        view.grid.axes,
+        dict(zip(order, view.tiles, strict=True)),
+        details,
+    )

@@ -1,32 +1,38 @@
 """From what each cell seems to show to a position that obeys the rules, and what stays in doubt.
 
-Cells that look alike form a *kind*, and lend each other their evidence. If the likeliest names
-break the rules, whole kinds are renamed, one at a time, for as long as the rules gain more than
-the network's opinion loses. Costs are in nats.
+Cells that look alike form a *kind*, and lend each other their evidence. Where the likeliest names
+break the rules or are in doubt, other names are tried, a whole kind at a time. A name is changed
+if the rules gain more than the network's opinion loses, and is believed if every rival would make
+a much worse position. Costs are in nats.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from puzzlepilot.games.minesweeper import cells
 from puzzlepilot.games.minesweeper.blanks import Blanks, settle_blanks
-from puzzlepilot.games.minesweeper.cells import BLANK, FOREIGN, LABELS
-from puzzlepilot.games.minesweeper.rules import FLAG, MINE, WRONG_FLAG
-from puzzlepilot.games.minesweeper.sheet import Sheet, Symbols, numbers_in
+from puzzlepilot.games.minesweeper.cells import BLANK, LABELS
+from puzzlepilot.games.minesweeper.rules import COVERED, FLAG, MINE, QUESTION, WRONG_FLAG
+from puzzlepilot.games.minesweeper.sheet import Sheet, Symbols, among, numbers_in
 from puzzlepilot.vision.network import softmax
 from puzzlepilot.vision.picture import Floats
 from puzzlepilot.vision.regions import Indices, Mask
 
-UNTAUGHT = "_"
-
-_NAMES = np.array(LABELS)
-_SURE = 0.85
-_CONFLICT, _OVERFLAGGED = 3.0, 0.7
-_MOST_TRIALS = 40
+_NAMES = np.array(LABELS[:-1])
+_SURE = 0.9
+_CONFLICT = 3.5
+_ODDITY = 0.8
+"""The cost of what players do, but seldom: a flag too many, or one far from every number."""
+_FIT = 0.4
+"""The gain of a number that fits. Without it the rules would favour a board with no numbers."""
+_MOST_TRIALS = 36
+_REPEATED = 3
+"""A mark on this many cells is part of the skin, and no pointer or blemish."""
 
 
 class Settled(NamedTuple):
@@ -36,7 +42,7 @@ class Settled(NamedTuple):
     conflicts: Mask
     """The numbers that still break the rules."""
     foreign: Mask
-    """The cells that show something which is no part of Minesweeper."""
+    """The cells that seem to show something which is no part of Minesweeper."""
     contrast: float
     """Between covered and open cells: see `Blanks`."""
 
@@ -45,59 +51,87 @@ class _Trial(NamedTuple):
     names: Symbols
     blanks: Blanks
     conflicts: Mask
+    odd: Mask
     cost: float
 
 
-def settle(sheet: Sheet, scores: Floats, looks: Floats, taught: Symbols) -> Settled:
-    """`taught` holds each cell's known symbol, or else `UNTAUGHT`."""
-    kinds = _kinds(looks)
-    free = taught == UNTAUGHT
+class _Offer(NamedTuple):
+    members: Mask
+    label: int
+    price: float
+
+
+def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) -> Settled:
+    """`allowed` holds for each cell the symbols that it is known to be among, or no text."""
+    kinds, rims = _kinds(looks), cells.rims(looks)
+    known = np.array([symbols if len(symbols) == 1 else BLANK for symbols in allowed])
+    free = known == BLANK
+    if any(allowed):
+        scores = scores + np.stack([_prior(symbols) for symbols in allowed])
     chances = softmax((scores + 0.6 * _shared(scores, kinds)) / 1.6)
-    best = chances[:, :-1].argmax(axis=1)
-    first = np.where(free, _NAMES[best], taught)
-    confidence = np.where(free, chances[np.arange(sheet.size), best], 1).astype(np.float32)
-    rims = cells.rims(looks)
+    strange = chances[:, -1] * (np.bincount(kinds)[kinds] < _REPEATED)
+    foreign = chances[:, -1] > 0.6
+    chances = chances[:, :-1] / chances[:, :-1].sum(axis=1, keepdims=True) + np.float32(1e-12)
+    first = np.where(free, _NAMES[chances.argmax(axis=1)], known)
+    confidence = np.where(free, chances.max(axis=1), 1).astype(np.float32)
 
     def attempt(names: Symbols) -> _Trial:
-        blanks = settle_blanks(sheet, _wrong_flags(names, looks, free), rims)
-        conflicts = sheet.conflicts(blanks.symbols)
-        cost = _CONFLICT * conflicts.sum() + _OVERFLAGGED * sheet.overflagged(blanks.symbols).sum()
-        return _Trial(names, blanks, conflicts, float(cost))
+        return _judged(sheet, names, settle_blanks(sheet, _wrong_flags(names, looks, free), rims))
 
-    now = attempt(first)
-    trials = _MOST_TRIALS
-    while now.conflicts.any() and trials > 0:
-        suspects = free & (now.names == first) & (now.conflicts | (sheet.count(now.conflicts) > 0))
-        gains = []
-        for members, name, price in _renamings(kinds, now.names, suspects, chances):
-            if price < now.cost and trials > 0:
+    now, trials = attempt(first), _MOST_TRIALS
+    while trials > 0:
+        troubled = now.conflicts | (now.odd & (now.odd.sum() > 3))
+        suspects = troubled | (sheet.count(troubled) > 0) | (confidence < _SURE)
+        results = []
+        for offer in _offers(kinds, now.names, suspects & free & (now.names == first), chances):
+            if offer.price < _at_stake(now, offer.members) + 5 and trials > 0:
                 trials -= 1
-                trial = attempt(np.where(members, name, now.names))
-                gains.append((now.cost - trial.cost - price, members, trial))
-                if not trial.cost:
-                    break
-        gain, members, trial = max(gains, key=lambda entry: entry[0], default=(0, free, now))
-        if gain <= 0:
+                trial = attempt(np.where(offer.members, LABELS[offer.label], now.names))
+                results.append((now.cost - trial.cost - offer.price, offer, trial))
+        gain, offer, trial = max(results, key=lambda result: result[0], default=(0, None, now))
+        if offer is None or gain <= 0:
+            confidence = np.where(free & (now.names == first), _weighed(chances, results), confidence)
             break
         # A large kind that sets many numbers right is proved. A lone cell is only a suggestion.
-        confidence[members] = 0.9 if gain > 3 * _CONFLICT and members.sum() > 2 else 0.5
+        rivals = [other for other, rival, _ in results if (rival.members & offer.members).any()]
+        margin = gain - max([0, *sorted(rivals)[:-1]])
+        proved = margin > 2 * _CONFLICT and offer.members.sum() >= _REPEATED
+        confidence[offer.members] = 0.95 if proved else 0.5
         now = trial
 
-    confidence[now.blanks.doubtful] = np.minimum(confidence[now.blanks.doubtful], 0.5)
-    blamed = now.conflicts | (sheet.count(now.conflicts) > 0)
-    confidence[blamed] = np.minimum(confidence[blamed], 0.6)
-    foreign = free & (_NAMES[chances.argmax(axis=1)] == FOREIGN) & (confidence < _SURE)
+    confidence *= 1 - strange
+    blamed = now.blanks.doubtful | now.conflicts | (sheet.count(now.conflicts) > 0)
+    confidence[blamed] = np.minimum(confidence[blamed], 0.5)
     unsure = confidence < _SURE
-    return Settled(
-        now.blanks.symbols, confidence, unsure, now.conflicts, foreign, now.blanks.contrast
-    )
+    return Settled(now.blanks.symbols, confidence, unsure, now.conflicts, foreign, now.blanks.contrast)
+
+
+def _judged(sheet: Sheet, names: Symbols, blanks: Blanks) -> _Trial:
+    symbols = blanks.symbols
+    numbers, conflicts = numbers_in(symbols), sheet.deduce(symbols).conflicts
+    overflagged = (numbers >= 0) & (sheet.count(among(symbols, FLAG + MINE)) > numbers)
+    stray = among(symbols, FLAG + QUESTION) & (sheet.count(numbers > 0) == 0)
+    unopened = (numbers == 0) & (sheet.count(symbols == COVERED) > 0)
+    odd = overflagged | stray | unopened
+    cost = _CONFLICT * conflicts.sum() + _ODDITY * odd.sum() - _FIT * (numbers > 0).sum()
+    return _Trial(names, blanks, conflicts, odd, float(cost))
+
+
+def _at_stake(now: _Trial, members: Mask) -> float:
+    """The most that renaming these cells could gain."""
+    return float(_CONFLICT * now.conflicts.sum() + _ODDITY * now.odd.sum() + _FIT * members.sum())
+
+
+@cache
+def _prior(symbols: str) -> Floats:
+    names = symbols + BLANK * (COVERED in symbols or "0" in symbols)
+    return np.array([0 if not symbols or label in names else -30 for label in LABELS], np.float32)
 
 
 def _kinds(looks: Floats) -> Indices:
     """Each cell's kind. The bolder a glyph, the more its copies may differ."""
     middles = cells.middles(looks)
-    boldness = cells.colours(looks)[:, 2:-2, 2:-2].std(axis=(1, 2)).mean(axis=1)
-    return cells.group(middles, np.maximum(cells.SAME, 0.35 * boldness))
+    return cells.group(middles, np.maximum(cells.SAME, 0.35 * cells.boldness(middles)))
 
 
 def _shared(scores: Floats, kinds: Indices) -> Floats:
@@ -107,22 +141,28 @@ def _shared(scores: Floats, kinds: Indices) -> Floats:
     return result
 
 
-def _renamings(
-    kinds: Indices, names: Symbols, suspects: Mask, chances: Floats
-) -> Iterator[tuple[Mask, str, float]]:
-    """Cells, another name for them and its price; those most likely to help come first."""
-    offers = []
+def _offers(kinds: Indices, names: Symbols, suspects: Mask, chances: Floats) -> Iterator[_Offer]:
+    """Other names for the suspects' kinds; those most likely to help come first."""
+    ranked = []
     for kind, name in dict.fromkeys(zip(kinds[suspects].tolist(), names[suspects], strict=True)):
         members = (kinds == kind) & (names == name)
-        costs = -np.log(chances[members].mean(axis=0))[:-1]
+        costs = -np.log(chances[members].mean(axis=0))
         prices = costs - costs[LABELS.index(name)]
-        involved = suspects[members].sum() ** 2 / members.sum()
-        for label in {*prices.argsort()[:4].tolist(), LABELS.index(BLANK), LABELS.index(FLAG)}:
+        involved = np.log(suspects[members].sum() ** 2 / members.sum())
+        for label in {*prices.argsort()[:4].tolist(), *map(LABELS.index, BLANK + "1" + FLAG)}:
             if LABELS[label] != name:
-                rank = prices[label] - np.log(involved)
-                offers.append((rank, members, LABELS[label], float(prices[label])))
-    offers.sort(key=lambda offer: offer[0])
-    return (offer[1:] for offer in offers[: _MOST_TRIALS // 3])
+                ranked.append((prices[label] - 2 * involved, _Offer(members, label, prices[label])))
+    ranked.sort(key=lambda entry: entry[0])
+    return (offer for _, offer in ranked[: _MOST_TRIALS // 3])
+
+
+def _weighed(chances: Floats, results: Sequence[tuple[float, _Offer, _Trial]]) -> Floats:
+    """The chance of each cell's likeliest name, now that the rules have spoken on its rivals."""
+    weights, best = chances.copy(), chances.argmax(axis=1)
+    for gain, offer, _ in results:
+        weights[offer.members, offer.label] *= np.exp(np.clip(gain + offer.price, -20, 20))
+    result: Floats = weights[np.arange(len(best)), best] / weights.sum(axis=1)
+    return result
 
 
 def _wrong_flags(names: Symbols, looks: Floats, free: Mask) -> Symbols:
@@ -132,5 +172,5 @@ def _wrong_flags(names: Symbols, looks: Floats, free: Mask) -> Symbols:
         return names
     red, green, blue = np.median(cells.colours(looks)[:, 1:-1, [1, -2]], axis=(1, 2)).T
     redness = red - np.maximum(green, blue)
-    usual = np.median(redness[numbers_in(names) < 0])
+    usual = np.median(redness[among(names, FLAG + BLANK + COVERED)])
     return np.where(flags & (redness > max(usual, 0) + 40), WRONG_FLAG, names)

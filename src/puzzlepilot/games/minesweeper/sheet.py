@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,13 @@ from puzzlepilot.games.minesweeper.rules import FLAG, MINE, UNOPENED, WRONG_FLAG
 from puzzlepilot.vision.regions import Indices, Mask
 
 Symbols = NDArray[np.str_]
+
+
+class Deduced(NamedTuple):
+    conflicts: Mask
+    """The numbers that cannot be met."""
+    mines: Mask
+    unknown: Mask
 
 
 class Sheet:
@@ -47,26 +54,24 @@ class Sheet:
         whole = "".join(symbols.tolist())
         return [whole[start : start + self.columns] for start in range(0, self.size, self.columns)]
 
-    def conflicts(self, symbols: Symbols) -> Mask:
-        """The numbers that cannot be met, as far as one number at a time shows. Flags may lie."""
+    def deduce(self, symbols: Symbols) -> Deduced:
+        """What follows from one number at a time. Flags may lie, and count for nothing."""
         numbers = numbers_in(symbols)
-        shown = numbers >= 0
-        unknown, mines = among(symbols, UNOPENED), symbols == MINE
-        wrong = np.zeros(self.size, bool)
-        while True:
-            need, room = numbers - self.count(mines), self.count(unknown)
-            wrong |= shown & ((need < 0) | (need > room))
-            live = shown & ~wrong & (room > 0)
-            safe = self.beside(live & (need == 0)).any(axis=0) & unknown
-            full = self.beside(live & (need == room)).any(axis=0) & unknown
-            if not (safe | full).any():
-                return wrong
-            unknown, mines = unknown & ~safe & ~full, mines | (full & ~safe)
-
-    def overflagged(self, symbols: Symbols) -> Mask:
-        """The numbers with more flags around them than they allow."""
-        numbers = numbers_in(symbols)
-        return (numbers >= 0) & (self.count(among(symbols, FLAG + MINE)) > numbers)
+        shown = np.flatnonzero(numbers >= 0)
+        unknown = np.append(among(symbols, UNOPENED), False)
+        mines, conflicts = np.append(symbols == MINE, False), np.zeros(self.size, bool)
+        while len(shown):
+            around = self.touching[:, shown]
+            need, room = numbers[shown] - mines[around].sum(axis=0), unknown[around].sum(axis=0)
+            conflicts[shown] = (need < 0) | (need > room)
+            safe, full = around[:, (need == 0) & (room > 0)], around[:, (need == room) & (room > 0)]
+            if not safe.size and not full.size:
+                break
+            unknown[safe] = False
+            mines[full] |= unknown[full]
+            unknown[full] = False
+            shown = shown[(room > 0) & ~conflicts[shown]]
+        return Deduced(conflicts, mines[:-1], unknown[:-1])
 
 
 def among(symbols: Symbols, wanted: str) -> Mask:

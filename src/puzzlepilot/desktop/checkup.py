@@ -1,0 +1,135 @@
+"""What `doctor` tries: capture, a click and the stop key, on a window of our own."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from puzzlepilot._words import listed
+from puzzlepilot.desktop import open_desktop
+from puzzlepilot.desktop.base import PROBE_COLOUR, PROBE_TITLE, Desktop, Probe, Window
+from puzzlepilot.errors import InputError, SetupError
+from puzzlepilot.geometry import Box
+
+T = TypeVar("T")
+
+PATIENCE = 8.0
+"""Seconds for the window to show, and for the click to arrive."""
+_AIM = (0.25, 0.75)
+"""Off the middle, so that a wrong scale shows, and so do swapped axes."""
+
+
+class Finding(NamedTuple):
+    check: str
+    status: Literal["ok", "note", "failed"]
+    message: str
+
+
+def check_desktop() -> Iterator[Finding]:
+    """The findings in turn, up to the first that failed."""
+    check = "desktop"
+    try:
+        with open_desktop() as desktop:
+            areas = [monitor.monitor for monitor in desktop.monitors() if monitor.monitor]
+            places = [f"{a.width:.0f}x{a.height:.0f} at {a.left:.0f},{a.top:.0f}" for a in areas]
+            yield Finding(check, "ok", "; ".join(filter(None, (desktop.name, listed(places)))))
+            if desktop.limits:
+                yield Finding("windows", "note", desktop.limits)
+            with desktop.probe() as received:
+                check = "capture"
+                window, area, scale = _find_probe(desktop, received)
+                yield Finding(check, "ok", f"saw our own window, at {scale:.3g} pixels a unit")
+                check = "click"
+                _click(desktop, received, window, area)
+                yield Finding(check, "ok", "a click arrived where it was aimed")
+            yield _ways_to_stop(desktop)
+    except SetupError as error:
+        yield Finding(check, "failed", str(error))
+
+
+def _await(desktop: Desktop, condition: Callable[[], T]) -> T:
+    deadline = desktop.now() + PATIENCE
+    while not (value := condition()) and desktop.now() < deadline:
+        desktop.sleep(0.05)
+    return value
+
+
+def _find_probe(desktop: Desktop, received: Probe) -> tuple[Window, Box, float]:
+    """Its window, where a capture shows it, and that capture's pixels to a desktop unit."""
+    sightings: list[tuple[Window, Box, float]] = []
+
+    def still() -> bool:  # It may fade or slide in.
+        received()
+        windows = desktop.windows()
+        ours = [window for window in windows if window.title.startswith(PROBE_TITLE)]
+        for window in ours if windows else desktop.monitors():
+            with suppress(InputError):
+                shot = desktop.capture(window)
+                off = np.abs(np.asarray(shot.image()) - np.array(PROBE_COLOUR, np.int16)).max(2)
+                if box := _block(off < 24):
+                    area = Box(*shot.to_desktop(box[:2]), *shot.to_desktop(box[2:]))
+                    sightings.append((window, area, shot.size[0] / shot.area.width))
+        return len(sightings) > 2 and sightings[-1] == sightings[-2] == sightings[-3]
+
+    if not _await(desktop, still):
+        raise SetupError(f"our own window does not show in a capture; {desktop.capture_advice}")
+    return sightings[-1]
+
+
+def _block(matches: np.typing.NDArray[np.bool_]) -> Box | None:
+    """The one solid rectangle of our colour, if that is nearly all there is of it."""
+    columns, rows = (np.flatnonzero(n > n.max() / 2) for n in (matches.sum(0), matches.sum(1)))
+    if min(len(columns), len(rows)) < 100:
+        return None
+    box = Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+    solid = matches[rows[0] : rows[-1], columns[0] : columns[-1]].mean() > 0.95
+    return box if solid and abs(box.width / box.height - 1.6) < 0.1 else None
+
+
+def _click(desktop: Desktop, received: Probe, window: Window, area: Box) -> None:
+    desktop.require_input()
+    aim = round(area.left + _AIM[0] * area.width), round(area.top + _AIM[1] * area.height)
+    if not window.monitor:
+        desktop.activate(window)
+
+    def in_front() -> bool:
+        received()
+        return desktop.reaches(window, aim)
+
+    if not _await(desktop, in_front):
+        raise SetupError("another window stays over ours; close whatever is always on top")
+    before = desktop.pointer()
+    desktop.move(aim)
+    desktop.sleep(0.1)
+    if math.dist(desktop.pointer() or aim, aim) > 2:
+        raise SetupError(f"the pointer does not go where it is put; {desktop.input_advice}")
+    try:
+        desktop.button("left", True)
+        desktop.sleep(0.03)
+    finally:
+        desktop.button("left", False)
+    clicks = _await(desktop, received)
+    if before:
+        desktop.move(before)
+    if not clicks:
+        raise SetupError(f"a click on our own window did not arrive; {desktop.input_advice}")
+    if math.dist(clicks[-1], _AIM) > 0.02:
+        raise SetupError(
+            "a click landed beside its aim; keep the mouse still and try again,"
+            " or set the display's scaling to 100%"
+        )
+
+
+def _ways_to_stop(desktop: Desktop) -> Finding:
+    try:
+        with desktop.listen(["escape"]):
+            ways = ["Esc", "Ctrl-C"]
+    except SetupError as error:
+        return Finding("stopping", "note", f"Esc will not stop a run: {error}")
+    if desktop.pointer() is None:
+        return Finding("stopping", "note", "Esc or Ctrl-C stops a run; moving the mouse does not")
+    return Finding("stopping", "ok", f"{listed([*ways, 'moving the mouse'], 'or')} stops a run")

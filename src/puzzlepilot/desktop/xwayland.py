@@ -1,0 +1,37 @@
+"""GNOME, KDE and other Wayland desktops, as far as their X server reaches."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from puzzlepilot.desktop.base import Window
+from puzzlepilot.desktop.wayland import no_global_keys
+from puzzlepilot.desktop.x11 import X11Desktop
+from puzzlepilot.geometry import Box, Point
+
+
+class XWaylandDesktop(X11Desktop):
+    name = "Wayland (through XWayland)"
+    limits = (
+        "on this Wayland desktop only X11 windows can be seen, so start the game with"
+        " GDK_BACKEND=x11, SDL_VIDEODRIVER=x11 or --ozone-platform=x11, or log in to an X11 session"
+    )
+    capture_advice = "log in to an X11 session"
+    input_advice = "allow remote interaction when the desktop asks, or log in to an X11 session"
+
+    def monitors(self) -> list[Window]:
+        """None: a picture of the whole screen would be black."""
+        return []
+
+    def reaches(self, window: Window, point: Point) -> bool:
+        # The X server knows nothing of Wayland's windows, but one that is in front has the focus.
+        return self.focused() == window.id and super().reaches(window, point)
+
+    def listen(self, keys: Sequence[str]) -> AbstractContextManager[Callable[[], bool]]:
+        # Keys reach the X server only while one of its windows has the focus, as the game's has.
+        if list(keys) != ["escape"]:
+            raise no_global_keys(keys)
+        return super().listen(keys)
+
+    def _in_full_view(self, window: Any, area: Box) -> bool:
+        return False

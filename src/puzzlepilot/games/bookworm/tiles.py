@@ -1,0 +1,62 @@
+"""What one tile shows. A small network names its letter and kind, and says where it truly lies.
+
+Besides the kinds of the rules it answers `unknown` for a letter on a ground that it has not seen,
+`dimmed` for a tile under a dialog's shade, and `other` for anything that is no tile.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlepilot.games.bookworm.rules import KINDS, LETTERS, UNPICTURED, WILDCARD
+from puzzlepilot.geometry import Box
+from puzzlepilot.vision.network import Network, softmax
+from puzzlepilot.vision.picture import Floats, Pixels
+
+WEIGHTS = Path(__file__).with_name("tiles.npz")
+SIZE = 32
+FACES = (*LETTERS, WILDCARD)
+LOOKS = (*(kind for kind in KINDS if kind not in UNPICTURED), "dimmed", "other")
+EMPTY, DIMMED, OTHER = map(LOOKS.index, ("empty", "dimmed", "other"))
+ERRORS = ("x", "y", "width", "height")
+ERROR_UNIT = 0.1
+"""The network gives the tile's shift in crop widths, and the logarithm of its size, in this unit."""
+
+
+class Glance(NamedTuple):
+    """The network's answers, with a row for each crop."""
+
+    crops: Pixels
+    faces: Floats
+    looks: Floats
+    errors: Floats
+
+    @property
+    def tile_chance(self) -> Floats:
+        chance: Floats = 1 - self.looks[:, EMPTY] - self.looks[:, OTHER]
+        return chance
+
+    def corrected(self, boxes: Sequence[Box]) -> list[Box]:
+        """Where the tiles are, if the crops were cut from these boxes."""
+        return [
+            Box.around(
+                (box.centre[0] + x * box.width, box.centre[1] + y * box.height),
+                box.width * np.exp(width).item(),
+                box.height * np.exp(height).item(),
+            )
+            for box, (x, y, width, height) in zip(boxes, self.errors.tolist(), strict=True)
+        ]
+
+
+def inputs(crops: Pixels) -> Floats:
+    return crops.astype(np.float32) / np.float32(64) - np.float32(2)
+
+
+def glance(crops: Pixels) -> Glance:
+    scores = Network.load(WEIGHTS)(inputs(crops))
+    faces, looks, errors = np.split(scores, [len(FACES), len(FACES) + len(LOOKS)], axis=1)
+    return Glance(crops, softmax(faces), softmax(looks), errors * np.float32(ERROR_UNIT))

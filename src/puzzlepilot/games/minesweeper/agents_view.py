@@ -1,0 +1,136 @@
+"""What an agent sees of a game, and the moves that it can make."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from operator import index
+from typing import Any
+
+from puzzlepilot._words import quoted
+from puzzlepilot.errors import InputError
+from puzzlepilot.games.minesweeper.field import Field
+from puzzlepilot.games.minesweeper.rules import FLAG, MinesweeperBoard
+from puzzlepilot.geometry import Cell
+
+
+@dataclass(slots=True)
+class Clue:
+    """What the number on `square` still says: this many mines lie on these unmarked neighbours."""
+
+    square: int
+    covered: set[int]
+    mines: int
+
+
+class View:
+    """A square is a number, `row * width + column`. Agents read the attributes and change none.
+
+    A mark is final: marking a safe square loses the game, as it could never be opened.
+    Moves are ignored once the game is over, and on squares that are open or marked.
+    """
+
+    def __init__(self, field: Field, jokers: int, chance: random.Random) -> None:
+        self._field = field
+        self._marked: set[int] = set()
+        self._touching: defaultdict[int, list[Clue]] = defaultdict(list)
+        self.width, self.height, self.mines_left = field.size
+        self.jokers = jokers
+        self.random = chance
+        self.neighbours = field.around
+        self.numbers = field.shown
+        """The number on each square; None where it is not open."""
+        self.covered = set(range(len(field.shown)))
+        """The squares that are neither open nor marked."""
+        self.clues: dict[int, Clue] = {}
+        """The numbers that touch a covered square, by their own square."""
+        self.changed: list[Clue] = []
+        """The clues that have changed, for an agent to pop: no other can say anything new."""
+        self.over = False
+
+    @property
+    def started(self) -> bool:
+        return self._field.revealed > 0
+
+    def open(self, square: int | Cell, *, joker: bool = False) -> None:
+        """With `joker`, spend one if any is left: a mine is then marked instead of going off.
+
+        The first click is always safe, and costs no joker.
+        """
+        square, covered, field = self._square(square), self.covered, self._field
+        if self.over or square not in covered:
+            return
+        if joker and self.jokers and self.started:
+            self.jokers -= 1
+            if square in field.mines:
+                self.mark(square)
+                return
+        opened = field.open(square)
+        self.over = field.lost or field.won
+        covered.difference_update(opened)
+        for each in opened:
+            if each in self._touching:
+                self._settle(each, 0)
+        for each in opened:
+            mines = self.numbers[each]
+            if mines and (around := covered.intersection(self.neighbours[each])):
+                mines -= len(self._marked.intersection(self.neighbours[each]))
+                self.clues[each] = clue = Clue(each, around, mines)
+                self.changed.append(clue)
+                for neighbour in around:
+                    self._touching[neighbour].append(clue)
+
+    def mark(self, square: int | Cell) -> None:
+        square = self._square(square)
+        if self.over or square not in self.covered:
+            return
+        if square not in self._field.mines:
+            self.over = True
+            return
+        self.covered.remove(square)
+        self._marked.add(square)
+        self.mines_left -= 1
+        self._settle(square, 1)
+
+    def board(self) -> MinesweeperBoard:
+        """The position, with flags on the marks, as `puzzlepilot.solve` takes it."""
+        rows = [list(row) for row in self._field.board().rows]
+        for square in self._marked:
+            rows[square // self.width][square % self.width] = FLAG
+        return MinesweeperBoard(["".join(row) for row in rows], self._field.size.mines)
+
+    def _settle(self, square: int, mines: int) -> None:
+        for clue in self._touching.pop(square, ()):
+            clue.covered.remove(square)
+            clue.mines -= mines
+            if clue.covered:
+                self.changed.append(clue)
+            else:
+                del self.clues[clue.square]
+
+    def _square(self, square: Any) -> int:
+        if type(square) is int and 0 <= square < len(self.numbers):
+            return square
+        with suppress(TypeError, ValueError):
+            pair = isinstance(square, Iterable)
+            row, column = map(index, square) if pair else divmod(index(square), self.width)
+            if 0 <= row < self.height and 0 <= column < self.width:
+                return row * self.width + column
+        raise InputError(f"there is no square {quoted(square)} on {self._field.size}")
+
+
+Agent = Callable[[View], int | Cell | None]
+"""Called again and again until the game is over. It makes moves, or returns a square to open."""
+
+
+def play(agent: Agent, field: Field, jokers: int, chance: random.Random) -> None:
+    game = View(field, jokers, chance)
+    while not game.over:
+        before = len(game.covered)
+        if (square := agent(game)) is not None:
+            game.open(square)
+        if len(game.covered) == before and not game.over:
+            raise InputError("it took a turn and neither opened nor marked a covered square")

@@ -1,0 +1,182 @@
+"""The number of mines, from the counter beside the board, and the face that starts a new game.
+
+A wrong total leads to wrong clicks, and none at all only to slightly worse guesses. So where two
+numbers near the board could each be the counter, neither is believed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlepilot.games.minesweeper import text
+from puzzlepilot.geometry import Box
+from puzzlepilot.vision.grid import Grid
+from puzzlepilot.vision.picture import Picture, Pixels
+from puzzlepilot.vision.regions import blobs
+
+_USUAL = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (8, 10): 10, (14, 18): 40, (20, 24): 99}
+"""The total of each well-known size. It chooses between numbers on the screen, and no more."""
+_FRACTION = re.compile(r"(?<![\d~/])(\d{1,4}) ?/ ?(\d{1,4})(?![\d~/:])")
+_NUMBER = re.compile(r"(?:^|(?<=[^/] )|(?<=a:))(-?\d{1,4})(?=$| (?![/:]))")
+_CONTRASTS = 22, 5
+"""Of a stroke against its ground. The second finds a status bar that a theme has made faint."""
+_MOST_COLUMNS = 2600
+"""Of all the strips that are read: the lines nearest the board come first."""
+_DENSITIES = 0.02, 0.45
+
+
+class Tally(NamedTuple):
+    """What the board itself shows of the total."""
+
+    flags: int
+    least: int
+    most: int
+    sure: bool
+    """False if the flags may have been miscounted."""
+
+
+class Total(NamedTuple):
+    mines: int
+    box: Box
+    """Of the counter's line of text."""
+
+
+class _Number(NamedTuple):
+    value: int
+    padded: bool
+    box: Box
+
+
+def usual_total(grid: Grid) -> int | None:
+    return _USUAL.get((min(grid.rows, grid.columns), max(grid.rows, grid.columns)))
+
+
+def find_total(picture: Picture, grid: Grid, tally: Tally) -> Total | None:
+    left, top, right, bottom = _surroundings(picture, grid)
+    grey, board = picture.grey[top:bottom, left:right], grid.box.moved(-left, -top)
+    tallest = round(max(1.3 * grid.pitch[1], 26))
+    seen: set[Box] = set()
+    for contrast in _CONTRASTS:
+        boxes = [box.moved(left, top) for box in text.find_lines(grey, contrast, tallest, board)]
+        lines = dict(_spelled(picture, [box for box in boxes if box not in seen]))
+        seen.update(lines)
+        total = _from_fraction(lines, tally)
+        if contrast == _CONTRASTS[0]:
+            total = total or _from_number(picture, grid, lines, tally)
+        if total:
+            return total if _confirmed(picture, total.box, lines[total.box]) else None
+    return None
+
+
+def find_face(picture: Picture, grid: Grid) -> Box | None:
+    """A yellow disc above the middle of the board."""
+    pitch, (middle, _) = max(grid.pitch[0], 16), grid.box.centre
+    above = Box(middle - 2 * pitch, grid.box.top - 4 * pitch, middle + 2 * pitch, grid.box.top)
+    left, top, right, bottom = above.whole_pixels(picture.image.size)
+    if bottom - top < 8:
+        return None
+    red, green, blue = np.asarray(picture.image.crop((left, top, right, bottom)), np.int16).T
+    yellow = ((np.minimum(red, green) - blue > 50) & (abs(red - green) < 0.35 * red)).T
+    for x0, y0, x1, y1 in sorted(blobs(yellow, 3).tolist(), key=lambda box: -box[3]):
+        box = Box(x0, y0, x1, y1).moved(left, top)
+        round_ = 0.7 < box.width / box.height < 1.45 and yellow[y0:y1, x0:x1].mean() > 0.4
+        if round_ and 0.35 < box.width / pitch < 3 and abs(box.centre[0] - middle) < 0.6 * pitch:
+            return box
+    return None
+
+
+def _surroundings(picture: Picture, grid: Grid) -> tuple[int, int, int, int]:
+    """The board with room for a panel on each side, however much plain ground lies between."""
+    left, top, right, bottom = grid.box.whole_pixels(picture.image.size)
+    across, down = picture.grey[top : bottom : 3], picture.grey[:, left : right : 3].T
+    wide, high = round(max(5 * grid.pitch[0], 180)), round(max(4 * grid.pitch[1], 90))
+    return (
+        left - _reach(across[:, :left][:, ::-1], wide),
+        top - _reach(down[:, :top][:, ::-1], high),
+        right + _reach(across[:, right:], wide),
+        bottom + _reach(down[:, bottom:], high),
+    )
+
+
+def _reach(outward: Pixels, room: int) -> int:
+    """How many of these columns, which lead away from the board, are worth searching."""
+    busy = np.flatnonzero(np.ptp(outward, axis=0) > 12)
+    # The board's own frame does not count. With nothing beyond it, a window's corner may be far.
+    beyond = busy[busy > room // 6]
+    return min(int(beyond[0]) + room, outward.shape[1]) if len(beyond) else outward.shape[1]
+
+
+def _spelled(picture: Picture, boxes: list[Box]) -> Iterator[tuple[Box, str]]:
+    kept, columns = [], 0.0
+    for box in boxes:
+        length = 1.3 * text.HEIGHT * (box.width / box.height + 1)
+        if length < _MOST_COLUMNS / 4 and (columns := columns + length) < _MOST_COLUMNS:
+            kept.append(box)
+    return zip(kept, text.spell([text.strip(picture, box) for box in kept]), strict=True)
+
+
+def _confirmed(picture: Picture, box: Box, says: str) -> bool:
+    """Whether the line ends in the same number when it is cut otherwise."""
+    others = [text.strip(picture, box.grown(box.height / 20), stretch) for stretch in (1.3, 1.65)]
+    wanted = re.findall(r"-?\d+", says)[-1:]
+    return any(re.findall(r"-?\d+", other)[-1:] == wanted for other in text.spell(others))
+
+
+def _from_fraction(lines: dict[Box, str], tally: Tally) -> Total | None:
+    """`12/40`: flags placed, or mines left, out of the total."""
+    for box, says in lines.items():
+        for found in _FRACTION.finditer(says):
+            part, whole = map(int, found.groups())
+            miscount = min(abs(part - tally.flags), abs(whole - part - tally.flags))
+            if tally.least <= whole <= tally.most and miscount <= (0 if tally.sure else 3):
+                return Total(whole, box)
+    return None
+
+
+def _from_number(picture: Picture, grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | None:
+    """A bare number that counts the mines left, and is not the clock."""
+    pitch, cells, usual = grid.pitch[1], grid.rows * grid.columns, usual_total(grid)
+    numbers = [
+        _Number(int(digits), re.match(r"-?0\d", digits) is not None, box)
+        for box, says in lines.items()
+        for digits in _NUMBER.findall(says)
+    ]
+    least = max(tally.least, _DENSITIES[0] * cells)
+    most = min(tally.most, max(_DENSITIES[1] * cells, tally.least))
+    likely = [number for number in numbers if least <= number.value + tally.flags <= most]
+    chosen = [number for number in likely if number.value + tally.flags == usual][:1]
+    beside = grid.box.grown(max(3.5 * pitch, 70))
+    close = [number for number in likely if beside.contains(number.box.centre)]
+    classic = [number for number in close if _is_classic(picture, grid, number.box)]
+    if classic and (tally.sure or chosen):
+        chosen += classic
+    elif not chosen and tally.sure:
+        chosen = _without_clocks(close, [n for n in numbers if beside.contains(n.box.centre)], grid)
+        # It may count the flags placed, or show the total and never change.
+        if tally.flags and any(number.value in (tally.flags, usual) for number in chosen):
+            return None
+    if len({number.value for number in chosen}) != 1:
+        return None
+    return Total(chosen[0].value + tally.flags, chosen[0].box)
+
+
+def _is_classic(picture: Picture, grid: Grid, box: Box) -> bool:
+    """Red digits on black, above the board's left end."""
+    if box.bottom > grid.box.top or not grid.box.left - grid.pitch[0] < box.centre[0] < (
+        grid.box.left + min(grid.box.width / 2.5, 6 * grid.pitch[0])
+    ):
+        return False
+    red, green, blue = np.median(picture.resample(box, 8, 4), axis=(0, 1))
+    return bool(max(green, blue) < 60 and red > 1.5 * max(green, blue) + 10)
+
+
+def _without_clocks(likely: list[_Number], numbers: list[_Number], grid: Grid) -> list[_Number]:
+    """Clocks are padded with zeros where counters are not, and seldom stand alone."""
+    if any(not number.padded for number in likely):
+        return [number for number in likely if not number.padded]
+    middle = grid.box.centre[0]
+    return [n for n in likely if len(numbers) > 1 or n.box.centre[0] < middle]

@@ -1,0 +1,41 @@
+"""Sigmar's Garden for `evaluate`: how many dealt boards the solver clears, and how fast."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from functools import partial
+
+from puzzlepilot.games.sigmar import Settings
+from puzzlepilot.games.sigmar.deal import deal
+from puzzlepilot.games.sigmar.rules import SigmarBoard
+from puzzlepilot.games.sigmar.solve import solve
+from puzzlepilot.lab.flags import EVALUATE, borrowed
+from puzzlepilot.lab.protocol import CPU_TIME, Match, Measure, Outcome, Setting, Study
+from puzzlepilot.options import option
+
+
+@dataclass(frozen=True)
+class Flags:
+    quintessence: bool = option(False, "deal boards with quintessence", commands=EVALUATE)
+    old_rules: bool = borrowed(Settings, "old_rules")
+    budget: int | None = borrowed(Settings, "budget")
+
+
+def match(agent: str, setting: Setting) -> Match:
+    settings = Settings(old_rules=setting["old_rules"], budget=setting["budget"])
+
+    def play(board: SigmarBoard) -> Outcome:
+        solution = solve(board, settings)
+        return Outcome(solution.status == "ok", (solution.positions,))
+
+    return Match(play, partial(deal, quintessence=setting["quintessence"]))
+
+
+STUDY = Study(
+    flags=Flags,
+    agents={"best": "the solver that solve and play use"},
+    settings=lambda flags: [asdict(flags)],
+    match=match,
+    measures=(Measure("positions", "positions searched", spread=True),),
+    minimise=CPU_TIME,
+)

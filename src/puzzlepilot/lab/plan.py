@@ -1,0 +1,130 @@
+"""From flags to the points of a run, and through the run to its results."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+from puzzlepilot import __version__
+from puzzlepilot._files import data_folder
+from puzzlepilot._words import counted, did_you_mean, quoted
+from puzzlepilot.errors import InputError, OutputError
+from puzzlepilot.game import Game
+from puzzlepilot.lab import own_agents
+from puzzlepilot.lab.batch import Point
+from puzzlepilot.lab.cluster import cluster_crew
+from puzzlepilot.lab.flags import GAMES, MOST_GAMES, RunFlags
+from puzzlepilot.lab.journal import Journal
+from puzzlepilot.lab.protocol import CPU_TIME, study_of
+from puzzlepilot.lab.results import Result
+from puzzlepilot.lab.runner import play_missing
+from puzzlepilot.lab.scores import Scores
+from puzzlepilot.lab.summary import summarise
+from puzzlepilot.lab.workers import Crew, cores, local_crew
+from puzzlepilot.options import make_settings, options_of
+
+_log = logging.getLogger(__name__)
+
+Progress = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]
+"""As `puzzlepilot._progress.progress`."""
+
+
+class Plan:
+    """Making one checks every flag, so that a mistake shows before any game is played."""
+
+    def __init__(self, game: Game, given: Mapping[str, Any]) -> None:
+        self.game, self.study = game, study_of(game)
+        known = options_of(RunFlags) | options_of(self.study.flags)
+        for name in given.keys() - known.keys():
+            raise InputError(f"{game.name} has no setting {name!r}{did_you_mean(name, known)}")
+        self.flags = flags = make_settings(RunFlags, given)
+        own_flags = make_settings(self.study.flags, given)
+        if flags.cluster is not None and flags.workers:
+            raise InputError("--workers is for this machine; with --cluster, Dask has its own")
+        self.experiment = self.study.experiment if flags.study else None
+        if flags.study and not self.experiment:
+            raise InputError(f"{game.name} has no --study")
+        self.games = flags.games or (self.experiment.games if self.experiment else GAMES)
+        folder = flags.output or (f"{game.name}-study" if flags.study else None)
+        self.folder = Path(folder).expanduser() if folder else None
+        self.agents = list(dict.fromkeys(map(self._agent, flags.agents or self.study.agents)))
+        prints = {a: own_agents.fingerprint(a) for a in self.agents if own_agents.is_own(a)}
+        rows = (
+            [
+                Point(game.name, agent, setting, flags.seed, __version__, prints.get(agent, ""))
+                for agent in self.agents
+                if not self.experiment or self.experiment.plays(agent, setting)
+            ]
+            for setting in (self.experiment or self.study).settings(own_flags)
+        )
+        self.points = [row for row in rows if row]
+        """By setting, then by agent."""
+        if (total := self.games * sum(map(len, self.points))) > MOST_GAMES:
+            raise InputError(f"that makes {total:,} games; the most in one run is {MOST_GAMES:,}")
+
+    def run(self, progress: Progress | None = None, resumable: bool = False) -> list[Result]:
+        """Play the games. With a folder, or if `resumable`, those of a killed run are reused."""
+        names = [measure.name for measure in (CPU_TIME, *self.study.measures)]
+        rivals = [[Scores(point, self.games, names) for point in row] for row in self.points]
+        all_scores = [scores for row in rivals for scores in row]
+        journal = self._journal(resumable)
+        if journal and not self.flags.fresh:
+            journal.restore(all_scores)
+            if found := sum(int(scores.played.sum()) for scores in all_scores):
+                earlier = counted(found, "game")
+                _log.warning("resuming with %s from an earlier run; --fresh replays them", earlier)
+        elif journal:
+            journal.forget(scores.point for scores in all_scores)
+        left = sum(scores.games - int(scores.played.sum()) for scores in all_scores)
+        shown = progress(left, "games") if progress else nullcontext(lambda games: None)
+        with self._crew() as crew, shown as advance:
+            for point, batch in play_missing(all_scores, crew):
+                if journal:
+                    journal.append(point, batch)
+                advance(len(batch.won))
+        results = [result for row in rivals for result in summarise(row, self.study)]
+        if self.folder:
+            from puzzlepilot.lab.report import write_all
+
+            write_all(self.folder, results, self.game.title, self.study, self.experiment)
+        elif journal:
+            with suppress(OSError):
+                journal.path.unlink()
+        return results
+
+    def _agent(self, typed: str) -> str:
+        if not own_agents.is_own(typed):
+            name = typed.lower().replace("_", "-").replace(" ", "-")
+            if name not in self.study.agents:
+                hint = did_you_mean(name, self.study.agents)
+                raise InputError(f"{self.game.name} has no agent {quoted(typed)}{hint}")
+            return name
+        if not self.study.takes_own_agents:
+            raise InputError(f"{self.game.name} takes no agents but its own")
+        own_agents.load(typed)
+        return typed
+
+    def _crew(self) -> AbstractContextManager[Crew]:
+        if self.flags.cluster is not None:
+            return cluster_crew(self.flags.cluster, self.agents)
+        # No other process can import what was typed into a notebook or defined in the script.
+        if any(agent.startswith("__main__:") for agent in self.agents):
+            return local_crew(1)
+        return local_crew(self.flags.workers or cores())
+
+    def _journal(self, resumable: bool) -> Journal | None:
+        if self.folder:
+            return Journal(self.folder / "games.jsonl")
+        if not resumable:
+            return None
+        keys = "".join(sorted(point.key for row in self.points for point in row))
+        name = hashlib.sha256(keys.encode()).hexdigest()[:16]
+        try:
+            return Journal(data_folder() / "unfinished" / f"{name}.jsonl")
+        except OutputError as error:
+            _log.warning("this run could not be resumed: %s", error)
+            return None

@@ -1,0 +1,93 @@
+"""Drawing a study's figures with matplotlib."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import matplotlib.figure
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from PIL import Image
+
+from puzzlepilot._files import replacing
+from puzzlepilot.lab.protocol import Figure, Mark, Panel
+
+# Okabe and Ito's colours, which the colour-blind can tell apart. Each has its own shape too.
+_COLOURS = ("#999999", "#E69F00", "#009E73", "#56B4E9", "#0072B2", "#D55E00", "#CC79A7", "#000000")
+_SHAPES = "vs^DPoX*<"
+_LOOK: Any = {
+    "font.size": 9,
+    "text.parse_math": False,  # A dollar sign in an agent's name is a dollar sign.
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10,
+    "axes.grid": True,
+    "grid.color": "#e8e8e8",
+}
+_INCHES_WIDE = 10
+
+
+def draw(figure: Figure, agents: Sequence[str], path: Path) -> None:
+    """An agent keeps the colour of its place in `agents`, from one figure to the next."""
+    panels = [panel for row in figure.rows for panel in row]
+    shown = list(dict.fromkeys(agent for panel in panels for agent in panel.series))
+    styles = {
+        agent: {"color": _COLOURS[n % len(_COLOURS)], "marker": _SHAPES[n % len(_SHAPES)]}
+        for n, agent in enumerate(dict.fromkeys([*agents, *shown]))
+    }
+    heights = [max(2.7, 0.9 + 0.24 * max(len(_rows(p)) for p in row)) for row in figure.rows]
+    stream = io.BytesIO()
+    with matplotlib.rc_context(_LOOK):
+        page = matplotlib.figure.Figure((_INCHES_WIDE, 0.6 + sum(heights)), layout="constrained")
+        grid = page.add_gridspec(len(heights), max(map(len, figure.rows)), height_ratios=heights)
+        for r, row in enumerate(figure.rows):
+            for c, panel in enumerate(row):
+                _draw_panel(page.add_subplot(grid[r, c]), panel, styles)
+        page.suptitle(figure.title, fontweight="bold")
+        keys = [Line2D([], [], label=agent, **styles[agent]) for agent in shown]  # type: ignore[arg-type]
+        page.legend(keys, shown, loc="outside lower center", ncols=6, frameon=False)
+        page.savefig(stream, format="png", dpi=100)
+    with replacing(path) as file:  # A palette makes the file a third of the size.
+        Image.open(stream).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE).save(
+            file, "PNG"
+        )
+
+
+def _draw_panel(axes: Axes, panel: Panel, styles: Mapping[str, Any]) -> None:
+    rows = _rows(panel)
+    for agent, marks in panel.series.items():
+        values, errors = [mark.y for mark in marks], _errors(marks)
+        look = {"markersize": 5, "linewidth": 1.4, "capsize": 2, **styles[agent]}
+        if rows:
+            places = [rows.index(str(mark.x)) for mark in marks]
+            axes.errorbar(values, places, xerr=errors, linestyle="", **look)
+        else:
+            axes.errorbar([mark.x for mark in marks], values, yerr=errors, **look)
+    value_axis = axes.xaxis if rows else axes.yaxis
+    if rows:
+        axes.set_yticks(range(len(rows)), rows)
+        axes.set_ylim(len(rows) - 0.5, -0.5)
+    else:
+        axes.set_xlabel(panel.x_label)
+    if panel.logarithmic:
+        (axes.set_xscale if rows else axes.set_yscale)("log")
+        value_axis.set_major_formatter("{x:g}")
+        value_axis.set_minor_formatter("")
+    value_axis.set_label_text(panel.y_label)
+    axes.set_title(panel.title)
+
+
+def _rows(panel: Panel) -> list[str]:
+    places = (mark.x for marks in panel.series.values() for mark in marks)
+    return list(dict.fromkeys(x for x in places if isinstance(x, str)))
+
+
+def _errors(marks: Sequence[Mark]) -> list[list[float]]:
+    return [
+        [abs(mark.interval[end] - mark.y) if mark.interval else 0 for mark in marks]
+        for end in (0, 1)
+    ]

@@ -1,0 +1,25 @@
+"""What the corpus's ten full screens show around the grid. Model-labelled from enlarged crops."""
+
+from puzzlepilot.games.bookworm import formats
+from tests.support.corpus import label
+
+ALL = ("health", "power-up", "purify")
+SURROUNDINGS = {
+    # Lex's hearts, the enemy's, the potions, and whether Attack is lit.
+    "v1_amethyst": (5, 7, ALL, False),
+    "v1_amethyst_crystal": (3, 0.25, ALL, False),
+    "v1_arena_desktop_midword": (5.25, 1, ("health",), True),
+    "v1_arena_midword": (5.75, 10, ("health",), True),
+    "v1_crystal_qu": (2.75, 4, ALL, False),
+    "v1_diamond_garnet": (5, 9, ALL, False),
+    "v1_locked_crystal_emerald": (4.5, 13.75, ALL, False),  # A mane hides two of the hearts.
+    "v1_plague_sapphire_emerald": (0.25, 21, ALL, False),
+    "v1_ruby_emerald": (5, 8, ALL, False),
+    "v1_smashed": (4, 3.5, ("health",), False),
+}
+
+
+def true_board(screen):
+    names = ("hearts", "enemy_hearts", "potions", "attack_lit")
+    around = dict(zip(names, SURROUNDINGS.get(screen.stem, ()), strict=False))
+    return formats.from_dict(label(screen) | around)

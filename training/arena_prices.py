@@ -1,0 +1,136 @@
+"""Fit the prices of Bookworm's `best` strategy: python -m training.arena_prices
+
+Policy iteration. Each round plays simulated Arena runs with the current prices. The time from one
+word to the end of the run is then fitted, by least-squares temporal differences, as a sum of
+prices of what that word left behind, plus a constant for the foe. The seeds are negative, and
+`evaluate` uses none of those.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from puzzlepilot.games.bookworm import agents_best as best
+from puzzlepilot.games.bookworm.arena import Run
+from puzzlepilot.games.bookworm.arena_rules import FOES, Conditions
+from puzzlepilot.games.bookworm.rack import Numbers
+from puzzlepilot.games.bookworm.refill import VOWELS
+from puzzlepilot.games.bookworm.rules import LETTERS
+from puzzlepilot.games.bookworm.strategies import Choice, Turn
+
+SHAPES = {
+    "letters": (len(LETTERS), best.COPIES),
+    "weight": (1,),
+    "mix": (3,),
+    "need": (len(best.NEEDS),),
+    "gems": (2,),
+    "power_up": (1,),
+}
+PRICED = sum(int(np.prod(shape)) for shape in SHAPES.values())
+TRACE = 0.5
+"""The lambda of LSTD(lambda)."""
+MEMORY = 0.7
+"""How much of the earlier rounds' evidence each round keeps."""
+RIDGE = 3.0
+SETTINGS = (Conditions(), Conditions(), Conditions(), replace(Conditions(), treasures="none"))
+"""Some runs have no treasures, which tells a letter's own worth from what a treasure adds."""
+
+
+class Recorder(best.Best):
+    """Plays as `best`, and notes what each word leaves behind."""
+
+    def __init__(self, prices: best.Prices, conditions: Conditions, seed: int) -> None:
+        super().__init__(prices)
+        self.run = Run(self, conditions, seed)
+        self.turns: dict[int, tuple[Numbers, float]] = {}
+
+    def choose(self, turn: Turn) -> Choice:
+        choice = super().choose(turn)
+        if move := choice.move:
+            run = self.run
+            foe = np.zeros((2, len(FOES)))
+            foe[int(run.conditions.treasures == "none"), run.beaten] = 1
+            terms = leftovers(turn, choice, run.potions["power-up"] - choice.power_up)
+            spelling = (
+                Conditions.click_seconds * len(move.tiles)
+                + best.LANDING_SECONDS[len(move.word)]
+                + Conditions.potion_seconds * choice.power_up
+            )
+            self.turns[run.turns] = np.concatenate([terms, foe.ravel()]), run.clock + spelling
+        return choice
+
+
+def leftovers(turn: Turn, choice: Choice, power_ups: int) -> Numbers:
+    """How much of each priced thing a word leaves, in the order of `SHAPES`."""
+    assert choice.move
+    rack = turn.powered_rack if choice.power_up else turn.rack
+    entry = np.searchsorted(rack.indices, turn.lexicon.find([choice.move.word.lower()])[0])
+    need, gems = (values[entry] for values in best.aftermath(turn, rack))
+    tiles = enumerate(turn.board.tiles)
+    kept = Counter(str(tile.letter) for index, tile in tiles if index not in choice.move.tiles)
+    letters = np.zeros(SHAPES["letters"])
+    for letter, count in kept.items():
+        for copy in range(count):
+            letters[LETTERS.index(letter), min(copy, best.COPIES - 1)] += 1
+    vowels = sum(kept[letter] for letter in VOWELS)
+    return np.concatenate(
+        [
+            letters.ravel(),
+            [sum(count * best.extra_weight(turn, letter) for letter, count in kept.items())],
+            best.mix_terms(vowels, kept.total() - vowels),
+            [np.interp(need, best.NEEDS, knot) * (need > 0) for knot in np.eye(len(best.NEEDS))],
+            gems * best.gem_terms(turn),
+            [-power_ups],
+        ]
+    )
+
+
+def named(values: Numbers) -> dict[str, Numbers]:
+    parts = np.split(values[:PRICED], np.cumsum([np.prod(s) for s in SHAPES.values()])[:-1])
+    return {name: part.reshape(SHAPES[name]) for name, part in zip(SHAPES, parts, strict=True)}
+
+
+def fit(rounds: int, runs: int) -> dict[str, Numbers]:
+    prices = named(np.zeros(PRICED))
+    prices["need"] = 3 + 0.6 * np.array(best.NEEDS)
+    size = PRICED + 2 * len(FOES)
+    matrix, target = np.zeros((size, size)), np.zeros(size)
+    for round_ in range(rounds):
+        matrix, target, times = MEMORY * matrix, MEMORY * target, []
+        for number in range(round_ * runs, (round_ + 1) * runs):
+            player = Recorder(prices, SETTINGS[number % len(SETTINGS)], -1 - number)
+            if not player.run.play():
+                continue
+            terms, clocks = map(np.array, zip(*player.turns.values(), strict=True))
+            traces = terms.copy()
+            for step in range(1, len(traces)):
+                traces[step] += TRACE * traces[step - 1]
+            matrix += traces.T @ (terms - np.vstack([terms[1:], np.zeros(size)]))
+            target += traces.T @ np.diff(clocks, append=player.run.clock)
+            if player.run.conditions == Conditions():
+                times.append(player.run.clock)
+        print(f"round {round_ + 1}: {np.mean(times):.1f} s a run", flush=True)
+        # Needs that no run met keep their first guess, and the foes' constants go where they like.
+        ridge = np.where(np.arange(size) < PRICED, RIDGE, 1e-6)
+        guess = np.concatenate([*(part.ravel() for part in prices.values()), np.zeros(2 * len(FOES))])
+        prices = named(np.linalg.solve(matrix + np.diag(ridge), target + ridge * guess))
+    return prices
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=8)
+    parser.add_argument("--runs", type=int, default=120, help="in each round")
+    arguments = parser.parse_args()
+    prices = fit(arguments.rounds, arguments.runs)
+    lines = [f' "{name}": {json.dumps(part.round(3).tolist())}' for name, part in prices.items()]
+    best.PRICES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,142 @@
+"""Fit Bookworm's tile network: `python -m training.bookworm [--source N] [--output FILE]`.
+
+It needs the corpus, and Debian's fonts-vollkorn and fonts-urw-base35. No battle screen and no
+mini-game is used. `--source` names the one source of crops that lends its letters.
+"""
+
+from __future__ import annotations
+
+import argparse
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from PIL import Image, ImageEnhance, ImageFilter
+from torch import nn
+
+from benchmarks.timing import need_corpus
+from puzzlepilot.games.bookworm import tiles
+from puzzlepilot.games.bookworm.screen import STEP, TILE
+from puzzlepilot.geometry import Box
+from puzzlepilot.vision.picture import Picture, Pixels
+from tests.support.corpus import screens
+from tests.support.damage import jpeg, rescaled
+from training import fit
+from training.bookworm_tiles import MARGIN, SIDE, Composer
+
+SHEETS, STEPS, BATCH = 2200, 7000, 128
+NO_FACE = -100
+NOTHING = (NO_FACE, tiles.OTHER, 0, 0, 0, 0)
+
+Sample = tuple[Pixels, tuple[float, ...]]
+"""A crop; and its face, its look and its four errors."""
+
+
+def worn(image: Image.Image, random: Random, brightness: float) -> tuple[Picture, float]:
+    """The sheet as a screenshot might have it, and its scale."""
+    scale = random.choice([1, 1, random.uniform(0.5, 1), random.uniform(0.7, 1.5)])
+    scale = round(scale * 20) / 20
+    image = ImageEnhance.Brightness(image).enhance(brightness)
+    if random.random() < 0.3:
+        image = ImageEnhance.Color(image).enhance(random.uniform(0.85, 1.15))
+    if random.random() < 0.15:
+        image = image.filter(ImageFilter.GaussianBlur(random.uniform(0.3, 1)))
+    image = rescaled(image.crop((0, 0, 460, 460)), scale, resample=random.choice([*Image.Resampling]))
+    return Picture(jpeg(image, random.randint(30, 92)) if random.random() < 0.5 else image), scale
+
+
+def sheet_samples(composer: Composer) -> Iterator[Sample]:
+    random = composer.random
+    image, placed = composer.sheet()
+    dimmed = random.random() < 0.07
+    brightness = random.uniform(0.3, 0.76) if dimmed else min(max(random.gauss(1, 0.05), 0.86), 1.15)
+    picture, scale = worn(image, random, brightness)
+
+    def crop(box: Box) -> Pixels:
+        return picture.resample(box.scaled(scale), tiles.SIZE, tiles.SIZE)
+
+    for corner, tile in placed.items():
+        centre = corner[0] + TILE / 2, corner[1] + TILE / 2
+        face = tiles.FACES.index(tile.letter) if tile.letter else NO_FACE
+        look = tiles.DIMMED if dimmed and tile.letter else tiles.LOOKS.index(tile.kind)
+        for reach in (0.05, random.choice([0.1, 0.2]) if tile.letter else 0.1):
+            x, y, both = (random.uniform(-reach, reach) for _ in range(3))
+            wide, tall = (both + 0.7 * random.uniform(-reach, reach) for _ in range(2))
+            width, height = TILE / math.exp(wide), TILE / math.exp(tall)
+            box = Box.around((centre[0] - x * width, centre[1] - y * height), width, height)
+            yield crop(box), (face, look, *(e / tiles.ERROR_UNIT for e in (x, y, wide, tall)))
+        if tile.letter and random.random() < 0.12:  # Between two tiles.
+            shift = [random.choice([-1, 1]) * random.uniform(19, 25), random.uniform(-25, 25)]
+            random.shuffle(shift)
+            yield crop(Box.around(centre, TILE, TILE).moved(*shift)), NOTHING
+    for _ in range(4):  # On the frame.
+        place = [random.choice([-1, SIDE]), random.randint(-1, SIDE)]
+        random.shuffle(place)
+        x, y = (MARGIN + n * step + random.uniform(-4, 4) for n, step in zip(place, STEP, strict=True))
+        if (pixels := crop(Box(x, y, x + TILE, y + TILE))).max() > 70:
+            yield pixels, NOTHING
+
+
+def foreign_samples(corpus: Path, random: Random) -> Iterator[Sample]:
+    """Other games and the desktops around them. What is nearly black might as well be a gap."""
+    paths = [*screens("minesweeper"), *screens("sigmar"), *screens("slide")]
+    for path in [*paths, *[corpus / "not_battle/title.png"] * 12]:
+        picture = Picture.open(path)
+        for _ in range(10 * SHEETS // len(paths)):
+            size = 20 * 6 ** random.random()
+            centre = random.uniform(0, picture.width), random.uniform(0, picture.height)
+            pixels = picture.resample(Box.around(centre, size, size), tiles.SIZE, tiles.SIZE)
+            if pixels.max() > 70 and (pixels.std() > 12 or random.random() < 0.3):
+                yield pixels, NOTHING
+
+
+def network() -> nn.Sequential:
+    return nn.Sequential(
+        *fit.conv(3, 16, 4, 2),
+        *fit.conv(16, 32, 3, 2),
+        *fit.conv(32, 32),
+        *fit.conv(32, 48, 3, 2),
+        nn.Flatten(),
+        nn.Linear(48 * 16, 128, bias=False),
+        nn.BatchNorm1d(128),
+        nn.ReLU(),
+        nn.Linear(128, len(tiles.FACES) + len(tiles.LOOKS) + len(tiles.ERRORS)),
+    )
+
+
+def loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    faces, looks, errors = scores.split([len(tiles.FACES), len(tiles.LOOKS), len(tiles.ERRORS)], 1)
+    lettered = targets[:, 0] >= 0
+    return (
+        nn.functional.cross_entropy(faces, targets[:, 0].long(), label_smoothing=0.01)
+        + nn.functional.cross_entropy(looks, targets[:, 1].long(), label_smoothing=0.01)
+        + 2 * nn.functional.smooth_l1_loss(errors[lettered], targets[lettered, 2:], beta=0.1)
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--source", type=int, choices=(1, 2), default=2)
+    parser.add_argument("--output", type=Path, default=tiles.WEIGHTS)
+    arguments = parser.parse_args()
+    corpus, random = need_corpus() / "bookworm", Random(0)
+    composer = Composer(corpus, arguments.source, random)
+    samples = [sample for _ in range(SHEETS) for sample in sheet_samples(composer)]
+    samples += foreign_samples(corpus, random)
+    crops = np.stack([crop for crop, _ in samples])
+    targets = np.array([target for _, target in samples], np.float32)
+    del samples
+
+    def batch() -> fit.Batch:
+        chosen = composer.noise.integers(len(crops), size=BATCH)
+        return tiles.inputs(crops[chosen]), targets[chosen]
+
+    model = fit.fit(network, batch, STEPS, loss=loss, rate=6e-3)
+    fit.export(model, [*tiles.FACES, *tiles.LOOKS, *tiles.ERRORS], arguments.output)
+
+
+if __name__ == "__main__":
+    main()
