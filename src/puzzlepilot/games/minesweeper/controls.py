@@ -13,7 +13,7 @@ from puzzlepilot._words import place, places
 from puzzlepilot.actions import Click, Decision, Finish, Player, Press, Step, Wait
 from puzzlepilot.game import Reading
 from puzzlepilot.games.minesweeper import Settings
-from puzzlepilot.games.minesweeper.lessons import Notebook
+from puzzlepilot.games.minesweeper.notebook import Notebook
 from puzzlepilot.games.minesweeper.read import taught
 from puzzlepilot.games.minesweeper.rules import (
     COVERED,
@@ -56,7 +56,7 @@ class MinesweeperPlayer(Player):
         before, self._picture = self._picture, picture
         # Only a picture that comes twice has lasted: a passing one may show a cell held down.
         lasting = before is None or before.image == picture.image
-        lessons = self._notebook.lessons(picture, reading) if lasting else {}
+        lessons = self._notebook.lessons(reading) if lasting else {}
         return taught(picture, reading, lessons) if lessons else reading
 
     def decide(self, reading: Seen) -> Decision:
@@ -69,7 +69,7 @@ class MinesweeperPlayer(Player):
         if solution.status != "ok" or MINE in "".join(reading.board.rows):
             return self._doubt(reading, f"the board was misread: {solution.message}")
         if _is_fresh(board):  # The user may have started again.
-            self._notebook.safe, self._notebook.mines = set(), set()
+            self._notebook = Notebook()
         self._notebook.safe.update(solution.safe)
         self._notebook.mines = set(solution.certain_mines)
         if step := self._flag(reading):
@@ -146,7 +146,9 @@ class MinesweeperPlayer(Player):
         if not bare or self._flag_tries >= _FLAG_TRIES:
             return None
         self._flag_tries += 1
-        return _marking(bare if flags else bare[:1], reading)
+        bare = bare if flags else bare[:1]
+        self._notebook.note_clicks(bare, reading)
+        return _marking(bare, reading)
 
     def _open(self, cells: list[Cell], reading: Seen) -> Step:
         if flagged := [cell for cell in cells if _at(reading, cell) == FLAG]:
@@ -156,8 +158,7 @@ class MinesweeperPlayer(Player):
         height, width, mines = reading.board.height, reading.board.width, self._notebook.mines
         wide = [cell for cell in cells if mines.isdisjoint(neighbours(cell, height, width))]
         cells = [cell for cell in cells if cell not in wide] + wide[:1]
-        assert self._picture
-        self._notebook.note_clicks(cells, self._picture, reading)
+        self._notebook.note_clicks(cells, reading)
 
         def done(new: Seen) -> bool:
             if new.layout.keys() != reading.layout.keys():
