@@ -1,6 +1,9 @@
 """What the corpus's ten full screens show around the grid. Model-labelled from enlarged crops."""
 
-from puzzlepilot.games.bookworm import formats
+from puzzlepilot.games.bookworm import formats, read, tiles
+from puzzlepilot.games.bookworm.rules import Tile
+from puzzlepilot.geometry import Box
+from puzzlepilot.vision.picture import Picture
 from tests.support.corpus import label
 
 ALL = ("health", "power-up", "purify")
@@ -23,3 +26,14 @@ def true_board(screen):
     names = ("hearts", "enemy_hearts", "potions", "attack_lit")
     around = dict(zip(names, SURROUNDINGS.get(screen.stem, ()), strict=False))
     return formats.from_dict(label(screen) | around)
+
+
+def crop_readings(folder):
+    """Each crop, its true tile and its reading. Crops 2 and 3 are the training's own source."""
+    for path in sorted(folder.glob("tiles/*/*.png")):
+        letter, _, source = path.stem.partition("_")
+        if source not in ("2", "3"):
+            picture = Picture.open(path)
+            crop = picture.tiles([Box(0, 0, picture.width, picture.height)], tiles.SIZE)
+            (verdict,) = read.verdicts_of(tiles.glance(crop))
+            yield path, Tile(letter.replace("WILD", "?"), path.parent.name), verdict.tile

@@ -71,7 +71,7 @@ def _top(text: str) -> int:
 
 
 def _strategy(text: str) -> str:
-    from puzzlepilot.games.bookworm.strategies import STRATEGIES
+    from puzzlepilot.games.bookworm.agents import STRATEGIES
 
     return one_of(*STRATEGIES)(re.sub("[ _]", "-", text.strip()))
 
@@ -135,7 +135,11 @@ class Settings:
     )
     spend_plague: bool = option(False, "use a letter's plagued copy even if that costs damage")
     strategy: str = option(
-        "most-damage", "how to choose words", parse=_strategy, metavar="NAME", commands=_PLAY
+        "most-damage",
+        "how to choose words: longest, most-damage (the default), save-gems, dump-awkward or best",
+        parse=_strategy,
+        metavar="NAME",
+        commands=_PLAY,
     )
     least_chance: int = option(
         50,

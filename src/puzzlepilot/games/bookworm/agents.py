@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from puzzlepilot.games.bookworm import strategies
 from puzzlepilot.games.bookworm.agents_best import Best
-from puzzlepilot.games.bookworm.rules import GEMS, WEIGHTS, Tile
+from puzzlepilot.games.bookworm.rules import CELLS, GEMS, WEIGHTS, Tile
 from puzzlepilot.games.bookworm.strategies import Choice, Greedy, Strategy, Turn
 
 LONG_WORD = 10
@@ -22,7 +21,7 @@ class SaveGems:
 
     def choose(self, turn: Turn) -> Choice:
         spending = _MOST_DAMAGE.choose(turn)
-        if not spending.move or not _spends_gems(turn, spending):
+        if not _spends_gems(turn, spending):
             return spending
         saving = _MOST_DAMAGE.choose(_without_gems(turn))
         if _kills(turn, saving) or (saving.move and not _is_worth_it(turn, spending)):
@@ -46,7 +45,7 @@ class DumpAwkward:
 
     def _dump(self, turn: Turn) -> Choice:
         # A letter that a treasure makes heavier is worth keeping.
-        awkward = {x: 1.0 for x in AWKWARD if turn.scoring.weights[x] <= WEIGHTS[x]}
+        awkward = {x: [1.0] * len(CELLS) for x in AWKWARD if turn.scoring.weights[x] <= WEIGHTS[x]}
         if not any(tile.letter in awkward for tile in turn.board.tiles):
             return Choice(None)
         rack = _without_gems(turn).rack
@@ -57,7 +56,11 @@ class DumpAwkward:
 
 
 def _without_gems(turn: Turn) -> Turn:
-    tiles = [Tile(tile.letter, "locked") if tile.kind in GEMS else tile for tile in turn.board.tiles]
+    if not any(tile.kind in GEMS for tile in turn.board.tiles):
+        return turn
+    tiles = [
+        Tile(tile.letter, "locked") if tile.kind in GEMS else tile for tile in turn.board.tiles
+    ]
     return replace(turn, board=replace(turn.board, tiles=tuple(tiles)))
 
 
@@ -74,7 +77,8 @@ def _is_worth_it(turn: Turn, choice: Choice) -> bool:
 
 
 STRATEGIES: Mapping[str, Callable[[], Strategy]] = {
-    **strategies.STRATEGIES,
+    "longest": lambda: Greedy("length"),
+    "most-damage": lambda: _MOST_DAMAGE,
     "save-gems": SaveGems,
     "dump-awkward": DumpAwkward,
     "best": Best,

@@ -26,7 +26,7 @@ from puzzlepilot.games.bookworm.rules import (
     earned_gem,
 )
 from puzzlepilot.games.bookworm.strategies import Choice, Strategy, Turn, remedy
-from puzzlepilot.games.bookworm.treasures import QUA, equipped
+from puzzlepilot.games.bookworm.treasures import equipped
 
 MOST_TURNS = 2000
 """A run in which neither side can win is given up."""
@@ -190,11 +190,10 @@ class Run:
 def _lexicon(source: str) -> Lexicon:
     """Whatever game is installed here, and whatever it has rejected, a result is the same."""
     listed = words.packaged() if source.lower() == "packaged" else words.indexed(Path(source))
-    return listed.likelier_than(SURE)
+    return listed.without_anagrams(SURE)
 
 
 def _equipped(treasures: str) -> Scoring:
-    """Without the factors for metals, colours and animals, of which we have no lists."""
+    """Without the factors for word classes, of which we have no lists."""
     scoring = equipped([] if treasures == "none" else treasures.split(","))
-    factors = {name: factor for name, factor in scoring.class_factors.items() if name == QUA}
-    return replace(scoring, class_factors=factors)
+    return replace(scoring, class_factors={})

@@ -14,8 +14,9 @@ from puzzlepilot._words import counted
 from puzzlepilot.actions import Click, Decision, Finish, Player, Step, Stop, Wait
 from puzzlepilot.game import Reading
 from puzzlepilot.games.bookworm import Settings, words
+from puzzlepilot.games.bookworm.agents import STRATEGIES
 from puzzlepilot.games.bookworm.rules import CELLS, EMPTY, BookwormBoard, Move, Tile, is_ailing
-from puzzlepilot.games.bookworm.strategies import STRATEGIES, Choice, Turn, remedy
+from puzzlepilot.games.bookworm.strategies import Choice, Turn, remedy
 from puzzlepilot.games.bookworm.treasures import scoring_of
 
 View = Reading[BookwormBoard]
@@ -155,7 +156,9 @@ class Fighter(Player):
         if len(progress.stuck) >= _MOST_STUCK:
             return Stop("the tiles do not answer to clicks; is it only a picture of the game?")
         if len(progress.rejected) >= _MOST_REJECTIONS:
-            return Stop(f"Attack stayed dull for {counted(len(progress.rejected), 'word')} in a row")
+            return Stop(
+                f"Attack stayed dull for {counted(len(progress.rejected), 'word')} in a row"
+            )
         turn = self._turn_of(reading)
         if turn.board != progress.board:
             progress.board, progress.choice = turn.board, self._strategy.choose(turn)
@@ -253,7 +256,9 @@ class Fighter(Player):
         progress = self._turn
         progress.board = None
         progress.tries["take back"] += 1
-        clicks = [Click("grid", "right")] if progress.tries["take back"] <= 2 else [Click("word")] * 5
+        clicks = (
+            [Click("grid", "right")] if progress.tries["take back"] <= 2 else [Click("word")] * 5
+        )
 
         def whole(new: View) -> bool:
             if not _gaps(new.board):

@@ -54,13 +54,16 @@ class Lexicon:
         slots, lengths, kept = _encode(words)
         _, order = np.unique(_keys(slots), return_index=True)
         odds = np.full(len(words), 100, np.uint8) if chances is None else np.uint8(chances)
-        slots = slots[order]
+        return cls._indexed(slots[order], lengths[order], np.asarray(odds)[kept][order])
+
+    @classmethod
+    def _indexed(cls, slots: Bytes, lengths: Bytes, chances: Bytes) -> Lexicon:
         needs = np.zeros((SLOTS, _row_length(len(slots)) * 8), np.uint8)
         for bit in range(8):  # Words that share a byte must be written in separate passes.
             eighth = slots[bit::8]
             needs[eighth, np.arange(len(eighth))[:, None]] |= 1 << bit
         needs[0] = np.packbits(np.arange(needs.shape[1] * 8) >= len(slots), bitorder="little")
-        return cls(slots, lengths[order], np.asarray(odds)[kept][order], needs.view(np.uint64))
+        return cls(slots, lengths, chances, needs.view(np.uint64))
 
     @classmethod
     def load(cls, path: Path) -> Lexicon:
@@ -108,6 +111,15 @@ class Lexicon:
     def likelier_than(self, chance: int) -> Lexicon:
         """A list that offers only the words with at least this chance."""
         return self._hiding(self.chances < chance)
+
+    def without_anagrams(self, chance: int) -> Lexicon:
+        """A smaller list for simulations: one likely word for each set of tiles."""
+        likely = np.flatnonzero(self.chances >= chance)
+        _, firsts = np.unique(_keys(np.sort(self.slots[likely], axis=1)), return_index=True)
+        kept = likely[np.sort(firsts)]
+        return self._indexed(
+            self.slots[kept], self.lengths[kept], np.full(len(kept), 100, np.uint8)
+        )
 
     def spellable(self, copies: Mapping[str, int], wildcards: int = 0) -> Indices:
         """The words that so many copies of each letter and so many wildcards can spell."""

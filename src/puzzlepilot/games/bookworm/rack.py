@@ -1,14 +1,16 @@
 """Every word that a rack can spell, scored all at once.
 
 Where a letter is there twice, a word first takes the copy that hurts most: the *strong* order.
-That fixes a tile for each slot, so one table look-up and a sum give every word's weight and
-gems. Then, letter by letter, a word turns to the *thrifty* order, which spends plague and keeps
-gems, if the enemy loses just as much that way.
+That fixes a tile for each slot, so a word is sixteen bits, and two table look-ups give its weight
+and gems. Then, letter by letter, a word turns to the *thrifty* order, which spends plague and
+keeps gems, if the enemy loses just as much that way.
 """
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,9 +26,11 @@ from puzzlepilot.games.bookworm.lexicon import (
 )
 from puzzlepilot.games.bookworm.rules import (
     BASE_HEARTS,
+    CELLS,
     GEMS,
     LETTERS,
     LONGEST,
+    SHORTEST,
     WEIGHTLESS,
     WILDCARD,
     Move,
@@ -45,7 +49,8 @@ _WORTH_KEEPING |= GEMS
 # weight in quarters, gem percentage, wildcards needed, and weightless tiles.
 _PERCENT, _WILD, _WEIGHTLESS = 16, 32, 40
 _BASE = np.array(BASE_HEARTS)[np.minimum((np.arange(4 * len(BASE_HEARTS)) + 2) // 4, 16)]
-_ONES = np.ones(LONGEST)
+_ONES = np.ones(LONGEST, np.float32)
+_BITS = (np.arange(256) >> np.arange(8)[:, None] & 1).astype(np.float64)
 
 
 class Rack:
@@ -74,18 +79,29 @@ class Rack:
         self.chances = lexicon.chances[self.indices]
         self._factors = [self._factor(scoring.class_factors), self._factor(scoring.weaknesses)]
 
-        table = np.full(SLOTS, 2.0**_WILD)
-        table[0] = 0
+        bits = np.full(SLOTS, 1 << len(CELLS), np.float32)  # Past the tiles, wildcards are counted.
+        bits[0] = 0
         for letter, order in self._strong.items():
-            for copy, index in enumerate(order[:COPIES]):
-                table[FIRST_SLOT[letter] + copy] = self._share(index)
-        self._sums = self._summed(table).astype(np.int64)
+            for slot, index in enumerate(order[:COPIES], FIRST_SLOT[letter]):
+                bits[slot] = 1 << index
+        used = (bits.take(self.slots) @ _ONES).astype(np.intp)
+        self._first_half, self._second_half = used & 0xFF, used >> 8 & 0xFF
+        self._shares = list(map(self._share, tiles))
+        self._strong_sums = self._tile_sum(self._shares).astype(np.int64)
         if self._wildcards:
-            self._wild_sums = np.cumsum([0, *map(self._share, self._wildcards)]) % (1 << _WILD)
-            self._sums += self._wild_sums[self._sums >> _WILD & 0xFF]
-        self.damage = self._damage(self._sums)
-        self._stand_ins = self._stand_in_for_weightless()
-        self._thrifty = self._economise()
+            needed = used >> len(CELLS)
+            self._wild_sums = np.cumsum([0, *(self._shares[n] for n in self._wildcards)])
+            self._wild_sums %= 1 << _WILD
+            self._strong_sums += self._wild_sums[needed] + (needed << _WILD)
+        self._spared = self._thrifty_orders()
+        self._score()
+
+    def powered(self, factor: float) -> Rack:
+        """The same words in the same order, after a power-up potion."""
+        rack = copy.copy(self)
+        rack.scoring = replace(self.scoring, power=factor)
+        rack._score()
+        return rack
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -98,19 +114,13 @@ class Rack:
     def gems(self) -> NDArray[np.int64]:
         return self._sums >> _PERCENT & 0xFFFF
 
-    def letter_sum(self, values: Mapping[str, float | Sequence[float]]) -> Numbers:
-        """For each word, the sum of a value of each letter; or of its first copy, second..."""
-        table = np.zeros(SLOTS)
-        for letter, value in values.items():
-            each = value[:COPIES] if isinstance(value, Sequence) else [value] * COPIES
-            table[FIRST_SLOT[letter] : FIRST_SLOT[letter] + len(each)] = each
-        return self._summed(table)
-
-    def letter_counts(self) -> NDArray[np.intp]:
-        """Words by `LETTERS`: how often each word has each letter."""
-        width = len(LETTERS) + 1
-        places = (self.slots + (COPIES - 1)) // COPIES + width * np.arange(len(self))[:, None]
-        return np.bincount(places.ravel(), minlength=width * len(self)).reshape(-1, width)[:, 1:]
+    def letter_sum(self, values: Mapping[str, Sequence[float]]) -> Numbers:
+        """For each word, a sum over its letters: the value of the first copy, of the second..."""
+        by_tile = [0.0] * len(CELLS)
+        for letter, each in values.items():
+            for index, value in zip(self._strong.get(letter, ()), each, strict=False):
+                by_tile[index] = value
+        return self._tile_sum(by_tile)
 
     def merit(self, rank: str = "damage") -> Numbers:
         """Larger for better words: by `damage` or `length`, then the other, weight and chance."""
@@ -132,12 +142,12 @@ class Rack:
         wildcards = iter(self._wildcards)
         letters, tiles = [], []
         for slot in self.slots[entry].tobytes().rstrip(b"\0"):
-            letter, copy = LETTER_OF_SLOT[slot], (slot - 1) % COPIES
+            letter, nth = LETTER_OF_SLOT[slot], (slot - 1) % COPIES
             order = self._strong.get(letter, ())
             if letter in self._thrifty and self._thrifty[letter][1][entry]:
                 order = self._thrifty[letter][0]
             letters.append(letter)
-            tiles.append(order[copy] if copy < len(order) else next(wildcards))
+            tiles.append(order[nth] if nth < len(order) else next(wildcards))
         if self._stand_ins is not None:
             spent = [n for n, index in enumerate(tiles) if self.tiles[index].kind in WEIGHTLESS]
             spent.sort(key=lambda n: self.tiles[tiles[n]].kind == "plague")
@@ -163,13 +173,23 @@ class Rack:
                 orders.setdefault(tile.letter, []).append(index)
         return orders
 
-    def _share(self, index: int) -> int:
-        tile = self.tiles[index]
+    def _share(self, tile: Tile) -> int:
         fields = self.scoring.percent(tile) << _PERCENT | (tile.kind in WEIGHTLESS) << _WEIGHTLESS
         return round(4 * self.scoring.weight(tile)) | fields
 
-    def _summed(self, table: Numbers) -> Numbers:
-        return table.take(self.slots) @ _ONES
+    def _tile_sum(self, values: Sequence[float]) -> Numbers:
+        first, second = np.array(values, np.float64).reshape(2, -1) @ _BITS
+        sums: Numbers = first.take(self._first_half) + second.take(self._second_half)
+        return sums
+
+    def _score(self) -> None:
+        self._sums = self._strong_sums
+        self.damage = self._damage(self._sums)
+        self._stand_ins = self._stand_in_for_weightless()
+        self._thrifty = {
+            letter: (order, self._adopt(change, if_equal=True))
+            for letter, order, change in self._spared
+        }
 
     def _factor(self, factors: Mapping[str, float]) -> Any:
         product: Any = 1
@@ -186,7 +206,8 @@ class Rack:
     def _damage(self, sums: NDArray[np.int64]) -> Numbers:
         base = _BASE.take(sums & 0xFFFF, mode="clip")
         damage: Numbers = self.scoring.hit(base, sums >> _PERCENT & 0xFFFF, *self._factors)
-        damage[self.lengths < self.scoring.shortest] = 0
+        if self.scoring.shortest > SHORTEST:
+            damage[self.lengths < self.scoring.shortest] = 0
         return damage
 
     def _adopt(self, change: NDArray[np.int64], if_equal: bool) -> NDArray[np.bool_]:
@@ -194,7 +215,7 @@ class Rack:
         damage = self._damage(self._sums + change)
         gain = np.minimum(damage, self._enough) - np.minimum(self.damage, self._enough)
         adopted = gain >= 0 if if_equal else gain > 0
-        self._sums += change * adopted
+        self._sums = self._sums + change * adopted
         self.damage = np.where(adopted, damage, self.damage)
         return adopted
 
@@ -210,8 +231,8 @@ class Rack:
         stand_ins: NDArray[np.int64] = extra * self._adopt(change, if_equal=False)
         return stand_ins
 
-    def _economise(self) -> dict[str, tuple[list[int], NDArray[np.bool_]]]:
-        """For each letter with unlike copies: the thrifty order, and which words follow it."""
+    def _thrifty_orders(self) -> list[tuple[str, list[int], NDArray[np.int64]]]:
+        """For each letter with unlike copies: the thrifty order, and what it does to the sums."""
 
         def worth(index: int) -> int:
             return _WORTH_KEEPING.get(self.tiles[index].kind, 0)
@@ -221,11 +242,11 @@ class Rack:
             for letter, strong in self._strong.items()
             if len(strong) > 1 and (order := sorted(strong, key=worth)) != strong
         }
-        thrifty = {}
+        thrifty = []
         # What can be spared goes to spending plague first, and then to keeping the best gem.
         for letter in sorted(orders, key=lambda x: (worth(orders[x][0]), -worth(orders[x][-1]))):
             pairs = zip(orders[letter], self._strong[letter], strict=True)
-            steps = [self._share(new) - self._share(old) for new, old in pairs]
+            steps = [self._shares[new] - self._shares[old] for new, old in pairs]
             change = self.letter_sum({letter: steps}).astype(np.int64)
-            thrifty[letter] = orders[letter], self._adopt(change, if_equal=True)
+            thrifty.append((letter, orders[letter], change))
         return thrifty

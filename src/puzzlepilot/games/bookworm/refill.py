@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 from random import Random
 
 from puzzlepilot.games.bookworm.rules import CELLS, GEMS, LETTERS, SIDE, Tile
@@ -20,28 +23,24 @@ MOST_OF_A_SORT = 9
 
 _SHARES = {2: (1, 1), 3: (1, 1, 2 / 3), 4: (1, 1, 5 / 6, 3 / 4)}
 """By a letter's cap: the share of its frequency that is left with so many copies out."""
-_ODDS = {
-    letter: [FREQUENCIES[letter] * share for share in _SHARES[cap]] + [0.0] * len(CELLS)
-    for letter, cap in MOST_COPIES.items()
-}
+_ODDS = {letter: _SHARES[cap] + (0,) * len(CELLS) for letter, cap in MOST_COPIES.items()}
+_RUNNING_TOTALS = list(accumulate(FREQUENCIES.values()))
 
 
 def draw_letters(random: Random, kept: Sequence[str | None], count: int) -> list[str]:
     """New letters for a grid on which these remain."""
-    copies = dict.fromkeys(LETTERS, 0)
-    out = [0, 0]  # Consonants and vowels.
+    copies = Counter(letter for letter in kept if letter in _ODDS)
+    vowels = sum(copies[letter] for letter in VOWELS)
+    out = [copies.total() - vowels, vowels]
     drawn: list[str] = []
-    for turn in range(len(kept) + count):
-        if turn < len(kept):
-            letter = kept[turn]
-        else:
-            odds = [
-                _ODDS[letter][seen] if out[letter in VOWELS] < MOST_OF_A_SORT else 0
-                for letter, seen in copies.items()
-            ]
-            letter = random.choices(LETTERS, odds)[0]
+    while len(drawn) < count:
+        # Drawn by frequency alone, and then kept with the share that the caps leave it.
+        letter = LETTERS[bisect(_RUNNING_TOTALS, random.random() * _RUNNING_TOTALS[-1])]
+        if (
+            out[letter in VOWELS] < MOST_OF_A_SORT
+            and random.random() < _ODDS[letter][copies[letter]]
+        ):
             drawn.append(letter)
-        if letter in copies:
             copies[letter] += 1
             out[letter in VOWELS] += 1
     return drawn

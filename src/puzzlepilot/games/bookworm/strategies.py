@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -30,12 +29,12 @@ class Turn:
 
     @cached_property
     def rack(self) -> Rack:
-        return self._rack(self.scoring)
+        board = self.board
+        return Rack(board.tiles, self.lexicon, self.scoring, board.enemy_hearts, self.spend_plague)
 
     @cached_property
     def powered_rack(self) -> Rack:
-        """The same words in the same order, after a power-up potion."""
-        return self._rack(replace(self.scoring, power=self.power_up_factor))
+        return self.rack.powered(self.power_up_factor)
 
     @property
     def can_power_up(self) -> bool:
@@ -46,10 +45,6 @@ class Turn:
 
     def kills(self, damage: float) -> bool:
         return self.board.enemy_hearts is not None and damage >= self.board.enemy_hearts
-
-    def _rack(self, scoring: Scoring) -> Rack:
-        board = self.board
-        return Rack(board.tiles, self.lexicon, scoring, board.enemy_hearts, self.spend_plague)
 
 
 class Choice(NamedTuple):
@@ -96,9 +91,3 @@ def remedy(turn: Turn, choice: Choice) -> str | None:
     if turn.has("purify") and ailing >= (MANY_AILING_TILES if choice.move else 1):
         return "purify"
     return None
-
-
-STRATEGIES: Mapping[str, Callable[[], Strategy]] = {
-    "longest": lambda: Greedy("length"),
-    "most-damage": lambda: Greedy("damage"),
-}

@@ -17,7 +17,7 @@ from puzzlepilot.geometry import Box
 from puzzlepilot.vision.network import Network, softmax
 from puzzlepilot.vision.picture import Floats, Pixels
 
-WEIGHTS = Path(__file__).with_name("tiles.npz")
+WEIGHTS = Path(__file__).with_name("tiles.npy")
 SIZE = 32
 FACES = (*LETTERS, WILDCARD)
 LOOKS = (*(kind for kind in KINDS if kind not in UNPICTURED), "dimmed", "other")
