@@ -24,7 +24,7 @@ LOOKS = (*(kind for kind in KINDS if kind not in UNPICTURED), "dimmed", "other")
 EMPTY, DIMMED, OTHER = map(LOOKS.index, ("empty", "dimmed", "other"))
 ERRORS = ("x", "y", "width", "height")
 ERROR_UNIT = 0.1
-"""The network gives the tile's shift in crop widths, and the logarithm of its size, in this unit."""
+"""Of the network's errors: the tile's shift in crop widths, and the logarithm of its size."""
 
 
 class Glance(NamedTuple):
