@@ -9,6 +9,7 @@ import random
 import select
 import threading
 import time
+from operator import mul, truediv
 
 from PIL import Image, ImageChops
 from Xlib import XK, X, Xutil
@@ -16,6 +17,7 @@ from Xlib import XK, X, Xutil
 from puzzlepilot._keys import FUNCTION_KEYS, NAMED, keysym_name
 from puzzlepilot.desktop.simulated import deliver, let_time_pass
 from puzzlepilot.desktop.x11 import connect
+from puzzlepilot.geometry import Box
 from tests.support.xserver import configure_window, until
 
 _KEYS = {
@@ -116,16 +118,21 @@ class StandIn:
         if source is self._source:
             return
         image = source if source.mode == "RGB" else source.convert("RGB")
-        if image.size != self._size:
-            image = image.resize(self._size, Image.Resampling.BILINEAR)
-        whole = (0, 0, *self._size)
-        changed = ImageChops.difference(image, self._shown).getbbox() if self._shown else whole
+        changed = (0, 0, *image.size)
+        if self._shown and self._shown.size == image.size:
+            changed = ImageChops.difference(image, self._shown).getbbox()
         if changed:
-            left, top, right, bottom = changed
-            rows = 60_000 // (right - left)  # What fits in one request.
-            for y in range(top, bottom, rows):
-                strip = image.crop((left, y, right, min(y + rows, bottom)))
+            zoom = [own / theirs for own, theirs in zip(self._size, image.size, strict=True)] * 2
+            wider = Box(*map(mul, Box(*changed).grown(3), zoom)).grown(2)
+            left, top, right, bottom = place = wider.whole_pixels(self._size)
+            within = list(map(min, map(truediv, place, zoom), image.size * 2))
+            patch = image.resize((right - left, bottom - top), Image.Resampling.BILINEAR, within)
+            rows = 60_000 // patch.width  # What fits in one request.
+            for y in range(0, patch.height, rows):
+                strip = patch.crop((0, y, patch.width, min(y + rows, patch.height)))
                 data = strip.tobytes("raw", "BGRX")
-                self._window.put_image(self._pen, left, y, *strip.size, X.ZPixmap, 24, 0, data)
+                self._window.put_image(
+                    self._pen, left, top + y, *strip.size, X.ZPixmap, 24, 0, data
+                )
             self._x.sync()
         self._source, self._shown = source, image

@@ -106,13 +106,13 @@ class Loop:
             self._eyes.shot = None  # The new player reviews the picture afresh.
 
     def _play_game(self) -> Finish:
-        waiting_since = None
+        waits: dict[str, float] = {}  # When each began, since the last step.
         steady = False
         while True:
             if not steady and not self._eyes.settle():
                 raise Halt("the board never holds still")
             decision = self._mind.decide()
-            if not isinstance(decision, Wait) or waiting_since is None:
+            if not isinstance(decision, Wait) or decision.reason not in waits:
                 _log.info("%s", in_words(decision))
             match decision:
                 case Finish():
@@ -120,14 +120,13 @@ class Loop:
                 case Stop(reason):
                     raise Halt(reason)
                 case Wait(reason, patience):
-                    if waiting_since is None:
-                        waiting_since = self._eyes.looked_at
-                    if self._eyes.looked_at - waiting_since > patience:
+                    now = self._eyes.looked_at
+                    if now - waits.setdefault(reason, now) > patience:
                         raise Halt(reason)
                     self._brake.sleep(0.08)
                     steady = False
                 case Step():
-                    waiting_since = None
+                    waits.clear()
                     steady = self._take(decision)
                     self._moves += decision.moves if steady else 0
 

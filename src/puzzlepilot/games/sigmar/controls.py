@@ -7,12 +7,18 @@ that is, so the player never depends on seeing the ring, and uses it only to sav
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
+
+import numpy as np
 
 from puzzlepilot._words import places
 from puzzlepilot.actions import Click, Decision, Finish, Player, Step, Stop, Wait
 from puzzlepilot.game import Reading
 from puzzlepilot.games.sigmar import Settings
 from puzzlepilot.games.sigmar.rules import (
+    CELLS,
+    KINDS,
+    QUINTESSENCE_DEAL,
     STANDARD_DEAL,
     Marbles,
     Move,
@@ -22,8 +28,10 @@ from puzzlepilot.games.sigmar.rules import (
 )
 from puzzlepilot.games.sigmar.solve import solve
 from puzzlepilot.geometry import Cell
+from puzzlepilot.vision.picture import Picture
 
 _NEW_GAME = "new game"
+_MOST_SWAP_ODDS = 0.01
 _STILLNESS = 0.7
 """Seconds. The longest pause in a deal is the 0.4 s before its first marble."""
 
@@ -38,6 +46,17 @@ class SigmarPlayer(Player):
         """Each move that is left, with the position in which it is made."""
         self._tries: Counter[Move] = Counter()
         self._let_go: Counter[Cell] = Counter()
+
+    def review(self, picture: Picture, reading: Reading[SigmarBoard]) -> Reading[SigmarBoard]:
+        """A faint marble is believed where the plan foresaw it, or a whole deal leaves no choice."""
+        if not reading.unsure or reading.notes:
+            return reading
+        marbles = marbles_of(reading.board)
+        if any(marbles == position for position, _ in self._plan[:2]):
+            return replace(reading, unsure=())
+        if Counter(marbles.values()) in (STANDARD_DEAL, QUINTESSENCE_DEAL):
+            return replace(reading, unsure=_exchangeable(reading))
+        return reading
 
     def decide(self, reading: Reading[SigmarBoard]) -> Decision:
         marbles = marbles_of(reading.board)
@@ -99,6 +118,15 @@ class SigmarPlayer(Player):
         if self._tries[move] % 2 == 0 or reading.unsure:
             order = [cell for cell in order if cell not in (*held, *reading.unsure)] or order
         return Step([Click(cell) for cell in order], lambda new: marbles_of(new.board) == after)
+
+
+def _exchangeable(reading: Reading[SigmarBoard]) -> tuple[Cell, ...]:
+    """The unsure cells that might have swapped kinds with another, which no count would show."""
+    kinds = np.array([KINDS.index(kind) for kind in reading.board.labels().values()])
+    chances = reading.details.looks.kinds[:, kinds]
+    odds = chances / chances.diagonal()[:, None]
+    swaps = np.where(kinds[:, None] == kinds, 0, odds * odds.T).sum(axis=1)
+    return tuple(cell for cell in reading.unsure if swaps[CELLS.index(cell)] > _MOST_SWAP_ODDS)
 
 
 def player(settings: Settings) -> SigmarPlayer:

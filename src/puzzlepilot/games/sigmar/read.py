@@ -26,12 +26,17 @@ _log = logging.getLogger(__name__)
 
 
 def read(picture: Picture, previous: Reading[SigmarBoard] | None = None) -> Reading[SigmarBoard]:
-    if previous and (frame := previous.details.updated(picture)):
-        return reading_of(picture, frame)
-    axes = _locate(picture, previous.axes if previous else None)
+    frame = previous.details.updated(picture) if previous else None
+    axes = frame.axes if frame else _locate(picture, previous.axes if previous else None)
     from puzzlepilot.games.sigmar.frame import Frame
+    from puzzlepilot.games.sigmar.settle import SURE
 
-    return reading_of(picture, Frame.of(picture, axes))
+    readings = [reading_of(picture, frame or Frame.of(picture, axes))]
+    # Measured from a rough place, the outer cells can be two pixels off, which blurs their kinds.
+    faint = any(readings[0].confidence[cell] < SURE for cell in readings[0].unsure)
+    if faint and (closer := lattice.find(picture, axes)):
+        readings.append(reading_of(picture, Frame.of(picture, closer)))
+    return max(readings, key=lambda reading: sum(reading.confidence.values()))
 
 
 def reading_of(picture: Picture, frame: Frame) -> Reading[SigmarBoard]:

@@ -31,7 +31,7 @@ from puzzlepilot.games.sigmar.rules import (
 from puzzlepilot.geometry import Cell
 from puzzlepilot.vision.picture import Floats
 
-_SURE = 0.8
+SURE = 0.8
 """The least confidence of a cell that is not unsure."""
 _PLAIN = 0.95
 """A look with this probability is not doubted."""
@@ -66,7 +66,7 @@ def settle(looks: Looks) -> Verdict:
     confidence = dict(zip(CELLS, (chances * (1 - looks.covered)).tolist(), strict=True))
 
     covered = [cell for cell, chance in zip(CELLS, looks.covered, strict=True) if chance > 0.5]
-    unsure = {cell for cell in CELLS if confidence[cell] < _SURE}
+    unsure = {cell for cell in CELLS if confidence[cell] < SURE}
     notes = [f"something covers {_named(covered)}"] if covered else []
     for cell in CELLS:
         if kinds[cell] != seen[cell]:
