@@ -1,12 +1,16 @@
 // Minesweeper's kernels, as games/minesweeper calls them. Cells are row * width + column here.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <cstring>
+
+#include "game.hpp"
 #include "interrupt.hpp"
-#include "odds.hpp"
 
 namespace nb = nanobind;
 
@@ -78,6 +82,50 @@ bool contradict(std::string_view symbols, int width, std::int64_t budget) {
     return Odds(pulse).sweep(position, budget).has_value();
 }
 
+using Levels = std::array<int, sizeof(Effort) / sizeof(int)>;
+using Choice = std::pair<int, std::vector<std::tuple<int, double, double>>>;
+
+Effort effort_of(const Levels& levels) {
+    if (levels[0] < 1 || std::ranges::min(levels) < 0 || std::ranges::max(levels) > 1 << 22)
+        throw nb::value_error("the effort is out of range");
+    return std::bit_cast<Effort>(levels);
+}
+
+void load_judge(Judge* judge, const nb::bytes& weights) {
+    if (weights.size() != sizeof(Judge)) throw nb::value_error("the judge's weights do not fit");
+    std::memcpy(new (judge) Judge, weights.data(), sizeof(Judge));
+}
+
+// (method, [(cell, worth, progress)]). Where a cell is safe, only perfect play is looked for.
+std::optional<Choice> advise(const Judge& judge, std::string_view symbols, int width, int mines,
+                             const Levels& levels) {
+    Pulse pulse(give_way_to_signals);
+    Insight now(position_of(symbols, width, mines), pulse);
+    // The second count is of the cells that the first left in doubt.
+    if (!now.count(default_budget) || now.solved() || !now.count(default_budget)) return std::nullopt;
+    Chooser chooser(judge, effort_of(levels), pulse);
+    auto guess = chooser.analyse(now);
+    if (!guess && now.position.safe.empty()) guess = chooser.choose(now);
+    if (!guess) return std::nullopt;
+    Choice choice{static_cast<int>(guess->method), {}};
+    for (const Option& option : guess->options)
+        choice.second.emplace_back(now.position.index_of(option.cell), option.worth, option.progress);
+    return choice;
+}
+
+std::pair<bool, int> play_game(const Judge& judge, std::array<int, 3> size, int start, bool modern,
+                               std::uint64_t seed, const Levels& levels, int jokers) {
+    const auto [width, height, mines] = size;
+    check_size(width, height, mines);
+    if (mines >= width * height || start < 0 || start >= width * height || jokers < 0)
+        throw nb::value_error("the game cannot be dealt");
+    Pulse pulse(give_way_to_signals);
+    Game game({width, height, mines, start, modern}, seed, pulse);
+    Chooser chooser(judge, effort_of(levels), pulse);
+    const Played played = play(game, chooser, jokers);
+    return {played.won, played.revealed};
+}
+
 }  // namespace
 }  // namespace mines
 
@@ -86,4 +134,8 @@ void bind_minesweeper(nb::module_& module) {
     module.def("mines_count", &mines::count, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
                nb::arg());
     module.def("mines_contradict", &mines::contradict, unlocked);
+    nb::class_<mines::Judge>(module, "MinesPlayer")
+        .def("__init__", &mines::load_judge)
+        .def("advise", &mines::advise, unlocked)
+        .def("play", &mines::play_game, unlocked);
 }

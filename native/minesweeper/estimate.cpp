@@ -10,7 +10,7 @@ void weigh_alone(const Part& part, double odds, std::vector<double>& risks, Puls
     std::array<double, 9> powers{1};
     for (std::size_t n = 1; n < powers.size(); ++n) powers[n] = powers[n - 1] * odds;
     std::vector<Wide> before(part.nodes.size()), after(part.nodes.size());
-    before[0] = after[part.ends[0].node] = 1;
+    before[0] = after.back() = 1;
     for (const Box& box : part.boxes)
         for (const Edge& edge : part.edges_of(box))
             before[edge.to] += before[edge.from] * (choose[box.size][edge.mines] * powers[edge.mines]);

@@ -8,7 +8,6 @@ namespace mines {
 
 std::optional<int> Odds::sweep(Position& position, std::int64_t budget) {
     if (const auto broken = position.propagate()) return broken;
-    position.changed.clear();
     std::erase_if(position.clues, [&](int clue) { return !position[clue].unknown; });
     homes.assign(position.size(), {});
     risks_.resize(position.size());
@@ -18,13 +17,13 @@ std::optional<int> Odds::sweep(Position& position, std::int64_t budget) {
     interior = position.unknowns;
     exact = true;
     sweeper.begin(position);
-    for (const int& clue : position.clues) {
+    for (int clue : position.clues) {
         if (sweeper.taken(clue)) continue;
         if (part_count_ == parts_.size()) parts_.emplace_back();
         const int id = static_cast<int>(part_count_++);
         Part& part = parts_[id];
         // One hopeless part must leave something for the others.
-        sweeper.sweep(position, {&clue, 1}, 0, budget / 2, part);
+        sweeper.sweep(position, clue, budget / 2, part);
         if (part.verdict == Part::Verdict::impossible) return clue;
         budget = std::max<std::int64_t>(budget - part.spent, 0);
         interior -= static_cast<int>(part.cells.size());
@@ -82,11 +81,11 @@ bool Odds::count(const Position& position, Workspace<Count>& space) {
     space.interior.reset(interior, position.mines_left, fewest, most);
     const Count all = space.chain.layouts(space.interior);
     if (!all) return false;
-    layouts = ratio(all, Count(1));
+    layouts = all;
     interior_risk = space.chain.share(space.interior);
     for (std::size_t id = 0; id < part_count_; ++id) {
         const Part& part = parts_[id];
-        space.tallies[id].backward(part, part.last(), space.chain.rest(id), space.scratch,
+        space.tallies[id].backward(part, space.chain.rest(id), space.scratch,
                                    [&](const Box& box, double risk) {
                                        for (int cell : part.cells_of(box)) risks_[cell] = risk;
                                    });
@@ -100,7 +99,7 @@ bool Odds::count(const Position& position, Workspace<Count>& space) {
 void Odds::estimate(const Position& position, double density, bool fit_total) {
     constexpr int rounds = 8;
     constexpr double most_log_odds = 9;
-    layouts = std::numeric_limits<double>::infinity();
+    layouts = {};
     Beliefs beliefs(position, parts(), pulse_);
     density = std::clamp(density, 1e-4, 1 - 1e-4);
     double log_odds = std::log(density / (1 - density)), last_log_odds = 0, last_excess = 0;

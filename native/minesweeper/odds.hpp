@@ -36,7 +36,7 @@ public:
     int interior = 0;         // How many unknown cells touch no clue.
     int fewest = 0, most = 0;  // Bounds on the mines of the frontier.
     double interior_risk = 0;
-    double layouts = 0;  // Infinite unless the total was used exactly.
+    Wide layouts;  // Zero unless the total was used exactly.
     bool exact = true;
 
 private:

@@ -82,19 +82,8 @@ std::optional<int> Position::propagate() {
         if (square.owed < 0 || square.owed > room) return clue;
         if (square.owed == 0 || square.owed == room)
             for_unknown_around(clue, [&](int cell) { settle(cell, square.owed > 0); });
-        else
-            changed.push_back(clue);
     }
     return std::nullopt;
-}
-
-void Position::pretend_open(int cell, bool open) {
-    squares_[cell].state = open ? State::open : State::unknown;
-    for (int direction = 0; direction < 8; ++direction) {
-        Square& next = squares_[cell + steps[direction]];
-        next.unknown ^= back(direction);
-        next.numbers ^= back(direction);
-    }
 }
 
 }  // namespace mines

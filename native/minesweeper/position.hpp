@@ -47,7 +47,6 @@ public:
     int unknowns;
     std::vector<int> clues;    // May hold cells that are clues no longer.
     std::vector<int> safe;     // Cells that have been proved safe, for the player to take.
-    std::vector<int> changed;  // Clues whose surroundings have changed, for a sweep to take.
 
     const Square& operator[](int cell) const { return squares_[cell]; }
     int size() const { return static_cast<int>(squares_.size()); }
@@ -70,8 +69,6 @@ public:
     void open(int cell, int number);
     // Follows one number at a time until nothing changes. Returns one that cannot be met, if any.
     std::optional<int> propagate();
-    // Makes an unknown cell look open, or unknown again, and draws no conclusion from it.
-    void pretend_open(int cell, bool open);
 
 private:
     std::vector<Square> squares_;

@@ -27,17 +27,13 @@ void Sweeper::begin(const Position& position) {
     }
 }
 
-void Sweeper::sweep(const Position& position, std::span<const int> seeds, int probe,
-                    std::int64_t spare_edges, Part& part) {
+void Sweeper::sweep(const Position& position, int seed, std::int64_t spare_edges, Part& part) {
     part.clues.clear();
     part.cells.clear();
     part.boxes.clear();
     part.edges.clear();
-    part.ends.clear();
     part.verdict = Part::Verdict::swept;
-    gather(position, seeds, part);
-    const int probe_id = probe ? marks_[probe].id : -1;
-    if (probe) clues_[probe_id].owed = clues_[probe_id].room;
+    gather(position, seed, part);
 
     std::int64_t limit = spare_edges;
     for (const Group& group : groups_) limit += edges_allowed_a_cell * group.size;
@@ -49,7 +45,7 @@ void Sweeper::sweep(const Position& position, std::span<const int> seeds, int pr
         const Group& group = groups_[next_group(unplaced)];
         const int states = static_cast<int>(layer_.size());
         const auto at_most = static_cast<std::int64_t>(part.edges.size()) + states;
-        if (at_most > limit || !advance(group, probe_id, first_node, part))
+        if (at_most > limit || !advance(group, first_node, part))
             part.verdict = Part::Verdict::too_hard;
         else if (layer_.empty())
             part.verdict = Part::Verdict::impossible;
@@ -66,12 +62,7 @@ void Sweeper::sweep(const Position& position, std::span<const int> seeds, int pr
             part.cells.insert(part.cells.end(), &group.cells[0], &group.cells[0] + group.size);
         return;
     }
-    for (const Key& key : layer_) {
-        const int slot = probe ? clues_[probe_id].slot : -1;
-        const int node = first_node + static_cast<int>(part.ends.size());
-        part.ends.push_back({node, slot < 0 ? 0 : clues_[probe_id].owed - key.at(slot)});
-    }
-    finish(first_node + static_cast<int>(layer_.size()), part);
+    finish(first_node + 1, part);
 }
 
 int Sweeper::clue_id(const Position& position, int cell, Part& part) {
@@ -84,37 +75,34 @@ int Sweeper::clue_id(const Position& position, int cell, Part& part) {
 }
 
 // Breadth first, so the last box found lies at a far end.
-void Sweeper::gather(const Position& position, std::span<const int> seeds, Part& part) {
+void Sweeper::gather(const Position& position, int seed, Part& part) {
     clues_.clear();
     groups_.clear();
-    std::size_t done = 0;
-    for (int seed : seeds) {
-        clue_id(position, seed, part);
-        for (; done < part.clues.size(); ++done) {
-            // The cells of a box all touch the first clue that finds any of them.
-            const int clue = part.clues[done], first = static_cast<int>(groups_.size());
-            unsigned signatures[8];
-            int found = 0;
-            for_bits(position[clue].unknown, [&](int direction) {
-                const int cell = clue + position.steps[direction];
-                if (taken(cell)) return;
-                marks_[cell].round = round_;
-                const unsigned own = signature(position[cell].numbers, direction);
-                int match = 0;
-                while (match < found && signatures[match] != own) ++match;
-                if (match == found) {
-                    signatures[found++] = own;
-                    Group& group = groups_.emplace_back();
-                    position.for_numbers_around(cell, [&](int number) {
-                        const int id = clue_id(position, number, part);
-                        group.clues[group.clue_count++] = id;
-                        clues_[id].boxes[clues_[id].box_count++] = first + match;
-                    });
-                }
-                Group& group = groups_[first + match];
-                group.cells[group.size++] = cell;
-            });
-        }
+    clue_id(position, seed, part);
+    for (std::size_t done = 0; done < part.clues.size(); ++done) {
+        // The cells of a box all touch the first clue that finds any of them.
+        const int clue = part.clues[done], first = static_cast<int>(groups_.size());
+        unsigned signatures[8];
+        int found = 0;
+        for_bits(position[clue].unknown, [&](int direction) {
+            const int cell = clue + position.steps[direction];
+            if (taken(cell)) return;
+            marks_[cell].round = round_;
+            const unsigned own = signature(position[cell].numbers, direction);
+            int match = 0;
+            while (match < found && signatures[match] != own) ++match;
+            if (match == found) {
+                signatures[found++] = own;
+                Group& group = groups_.emplace_back();
+                position.for_numbers_around(cell, [&](int number) {
+                    const int id = clue_id(position, number, part);
+                    group.clues[group.clue_count++] = id;
+                    clues_[id].boxes[clues_[id].box_count++] = first + match;
+                });
+            }
+            Group& group = groups_[first + match];
+            group.cells[group.size++] = cell;
+        });
     }
 }
 
@@ -142,7 +130,7 @@ int Sweeper::next_group(int& unplaced) {
 }
 
 // Makes the next layer of states. False if too many clues would be unfinished at once.
-bool Sweeper::advance(const Group& group, int probe_id, int first_node, Part& part) {
+bool Sweeper::advance(const Group& group, int first_node, Part& part) {
     struct Bound {
         int slot, room;
     } bounds[8];
@@ -161,7 +149,7 @@ bool Sweeper::advance(const Group& group, int probe_id, int first_node, Part& pa
         }
         each.add(clue.slot, 1);
         clue.room -= group.size;
-        bounds[n] = {clue.slot, group.clues[n] == probe_id ? 8 : clue.room};
+        bounds[n] = {clue.slot, clue.room};
         if (!bounds[n].room) finished |= 1u << clue.slot;
     }
     free_slots_ |= finished;
@@ -214,7 +202,7 @@ int Sweeper::find_or_add(const Key& key) {
 // Drops the dead ends, and finds how many mines can lie on the way to each node.
 void Sweeper::finish(int nodes, Part& part) {
     alive_.assign(nodes, false);
-    for (const Part::End& end : part.ends) alive_[end.node] = true;
+    alive_.back() = true;
     for (auto edge = part.edges.rbegin(); edge != part.edges.rend(); ++edge)
         alive_[edge->from] |= alive_[edge->to];
 

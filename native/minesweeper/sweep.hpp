@@ -41,17 +41,12 @@ struct Node {
 
 struct Part {
     enum class Verdict { swept, impossible, too_hard };
-    struct End {
-        int node;
-        int mines_by_probe;
-    };
 
     Verdict verdict = Verdict::swept;
     std::vector<int> clues, cells;
     std::vector<Box> boxes;   // In the order of the sweep.
     std::vector<Edge> edges;  // Only those on a whole path. Paths start at node 0.
-    std::vector<Node> nodes;
-    std::vector<End> ends;    // One, or one for each number that the probe can show.
+    std::vector<Node> nodes;  // Paths end at the last.
     std::int64_t entries = 0;  // The size of a tally.
     std::int64_t spent = 0;    // The edges that were made, dead ends included.
 
@@ -61,7 +56,7 @@ struct Part {
     std::span<const Edge> edges_of(const Box& box) const {
         return {edges.data() + box.first_edge, edges.data() + box.end_edge};
     }
-    const Node& last() const { return nodes[ends[0].node]; }
+    const Node& last() const { return nodes.back(); }
 };
 
 class Sweeper {
@@ -72,10 +67,8 @@ public:
     void begin(const Position& position);
     bool taken(int clue) const { return marks_[clue].round == round_; }
 
-    // Sweeps all that is linked to the seeds, which are clues. `probe`, unless it is 0, is one of
-    // them whose number is left open. A part may use `spare_edges` beyond a small allowance.
-    void sweep(const Position& position, std::span<const int> seeds, int probe,
-               std::int64_t spare_edges, Part& part);
+    // Sweeps all that is linked to a clue. A part may use `spare_edges` beyond a small allowance.
+    void sweep(const Position& position, int seed, std::int64_t spare_edges, Part& part);
 
 private:
     static constexpr int most_slots = 32;
@@ -115,10 +108,10 @@ private:
     std::vector<char> alive_;
     std::uint32_t free_slots_ = 0;
 
-    void gather(const Position& position, std::span<const int> seeds, Part& part);
+    void gather(const Position& position, int seed, Part& part);
     int clue_id(const Position& position, int cell, Part& part);
     int next_group(int& unplaced);
-    bool advance(const Group& group, int probe_id, int first_node, Part& part);
+    bool advance(const Group& group, int first_node, Part& part);
     int find_or_add(const Key& key);
     void finish(int nodes, Part& part);
 };

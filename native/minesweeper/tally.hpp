@@ -30,36 +30,30 @@ double chance(Count yes, Count no) {
 template <class Count>
 class Tally {
 public:
-    // `ways(box index, mines)` is the number of ways to put so many mines in that box.
-    template <class Ways>
-    void forward(const Part& part, Ways ways) {
+    void forward(const Part& part) {
         counts_.assign(static_cast<std::size_t>(part.entries), Count{});
         counts_[0] = 1;
-        for (std::size_t box = 0; box < part.boxes.size(); ++box) {
-            for (const Edge& edge : part.edges_of(part.boxes[box])) {
+        for (const Box& box : part.boxes) {
+            for (const Edge& edge : part.edges_of(box)) {
                 const Node &from = part.nodes[edge.from], &to = part.nodes[edge.to];
                 const Count* before = &counts_[from.at];
                 Count* after = &counts_[to.at + (from.fewest + edge.mines - to.fewest)];
-                const Count weight = ways(box, edge.mines);
+                const Count weight = choose[box.size][edge.mines];
                 for (int n = from.length(); n--;) after[n] += before[n] * weight;
             }
         }
-    }
-
-    void forward(const Part& part) {
-        forward(part, [&](std::size_t box, int mines) { return choose[part.boxes[box].size][mines]; });
     }
 
     Series<Count> at(const Node& node) const {
         return {node.fewest, {&counts_[node.at], static_cast<std::size_t>(node.length())}};
     }
 
-    // Calls `report(box, risk)` for each box. `rest` weighs the paths to `end` by their mines.
+    // Calls `report(box, risk)` for each box. `rest` weighs the whole paths by their mines.
     template <class Report>
-    void backward(const Part& part, const Node& end, std::span<const Count> rest,
-                  std::vector<Count>& scratch, Report report) const {
+    void backward(const Part& part, std::span<const Count> rest, std::vector<Count>& scratch,
+                  Report report) const {
         scratch.assign(counts_.size(), Count{});
-        std::copy(rest.begin(), rest.end(), &scratch[end.at]);
+        std::copy(rest.begin(), rest.end(), &scratch[part.last().at]);
         for (auto box = part.boxes.rbegin(); box != part.boxes.rend(); ++box) {
             Count mined{}, clear{};
             for (const Edge& edge : part.edges_of(*box)) {
@@ -131,12 +125,6 @@ public:
         for (int k = 0; k < length; ++k)
             for (int n = 0; n < before.length(); ++n)
                 products_[end_.at + n + k] += products_[before.at + n] * series.ways[k];
-    }
-
-    void pop() {
-        products_.resize(end_.at);
-        end_ = links_.back().before;
-        links_.pop_back();
     }
 
     // The solutions of all the parts together.

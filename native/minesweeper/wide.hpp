@@ -2,6 +2,7 @@
 // Counts pass 10^1000 on a 100x100 board, and a cell is certain only if a count is truly zero.
 #pragma once
 
+#include <cmath>
 #include <utility>
 
 namespace mines {
@@ -9,7 +10,9 @@ namespace mines {
 class Wide {
 public:
     Wide() = default;
-    Wide(double value) : Wide(value, 0) {}
+    Wide(double value) : Wide(value, 0) {
+        while (digits_ >= base) *this = {digits_, scale_};
+    }
 
     explicit operator bool() const { return digits_ != 0; }
 
@@ -29,6 +32,8 @@ public:
         for (int step = 0; step < 2 && step < -gap; ++step) value /= base;
         return value;
     }
+
+    double log2() const { return std::log2(digits_) + 256.0 * scale_; }
 
 private:
     static constexpr double base = 0x1p256;

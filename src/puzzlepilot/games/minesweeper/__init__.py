@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from puzzlepilot._keys import key_combination
 from puzzlepilot.game import Game
-from puzzlepilot.options import option, whole_number
+from puzzlepilot.options import one_of, option, whole_number
 
 DEFAULT_EFFORT = 2
 MOST_EFFORT = 4
@@ -23,6 +23,12 @@ class Settings:
         f"how hard to think about a guess, from 0 (no look-ahead) to {MOST_EFFORT}",
         parse=whole_number(0, MOST_EFFORT),
         metavar="N",
+    )
+    first_click: str = option(
+        "classic",
+        "where to start: classic if only the first cell is safe, modern if it opens an area",
+        parse=one_of("classic", "modern"),
+        metavar="RULE",
     )
     flags: bool = option(False, "flag the mines too", commands=("play",))
     new_game_key: str | None = option(

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
+from puzzlepilot import _kernels
 from puzzlepilot.games.minesweeper import DEFAULT_EFFORT
 from puzzlepilot.games.minesweeper.count import Count, count
 from puzzlepilot.games.minesweeper.field import Field
-from puzzlepilot.games.minesweeper.guess import safest
+from puzzlepilot.games.minesweeper.guess import EFFORTS, first_click, player, safest
 from puzzlepilot.games.minesweeper.rules import Size
-from puzzlepilot.geometry import Cell
 
 
 class Played(NamedTuple):
@@ -18,30 +17,19 @@ class Played(NamedTuple):
     revealed: int
 
 
-def first_click(size: Size, *, modern: bool) -> Cell:
-    """A corner is likeliest to open an area; where any cell will, a little way in opens most."""
-    if not modern:
-        return 0, 0
-    inset = 3 if size.width * size.height > 256 else 2
-    return min(inset, (size.height - 1) // 2), min(inset, (size.width - 1) // 2)
-
-
-def play_games(
-    size: Size,
-    seeds: Iterable[int],
-    *,
-    modern: bool = False,
-    effort: int = DEFAULT_EFFORT,
-    jokers: int = 0,
-) -> list[Played]:
-    """One game for each seed, on the board that `Field` deals from it."""
-    row, column = first_click(size, modern=modern)
+def play_game(
+    size: Size, seed: int, *, modern: bool = False, effort: int = DEFAULT_EFFORT, jokers: int = 0
+) -> Played:
+    """One game, on the board that `Field` deals from the seed."""
+    row, column = first_click(size.width, size.height, modern=modern)
     start = row * size.width + column
-    return [_play_plainly(Field(size, seed, modern=modern), start, jokers) for seed in seeds]
+    if (levels := EFFORTS[effort]) and _kernels.compiled():
+        return Played(*player().play(size, start, modern, seed % 2**64, levels, jokers))
+    return _play_plainly(Field(size, seed, modern=modern), start, jokers)
 
 
 def _play_plainly(field: Field, start: int, jokers: int) -> Played:
-    """Without the extension: exact risks, no look-ahead, and a joker on every guess."""
+    """Exact risks, no look-ahead, and a joker on every guess."""
     width, shown = field.size.width, field.shown
     known: set[int] = set()
     waiting = field.open(start)

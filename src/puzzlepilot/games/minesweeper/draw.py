@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from puzzlepilot.drawing.canvas import BLACK, WHITE, Canvas, Colour
+from puzzlepilot.drawing.canvas import BLACK, BLUE, VERMILION, WHITE, YELLOW, Canvas, Colour, font
 from puzzlepilot.game import Rendering
 from puzzlepilot.games.minesweeper.rules import (
     FLAG,
     MINE,
     NUMBERS,
     QUESTION,
+    UNOPENED,
     WRONG_FLAG,
     MinesweeperBoard,
     symbols,
 )
-from puzzlepilot.geometry import Box, grid_layout
+from puzzlepilot.geometry import Box, Layout, grid_layout
+
+if TYPE_CHECKING:
+    from puzzlepilot.games.minesweeper.solve import MinesweeperSolution
 
 _SIDE = 36
 """A cell's side in pixels, unless the picture would then be longer than `_LONGEST`."""
@@ -48,6 +53,48 @@ def render(board: MinesweeperBoard) -> Rendering:
     for (row, column), symbol in symbols(board.rows):
         image.paste(_tile(symbol, side), (margin + column * side, margin + row * side))
     return Rendering(image, grid_layout(grid, board.height, board.width))
+
+
+def overlay(canvas: Canvas, layout: Layout, solution: MinesweeperSolution) -> None:
+    """A tick on a disc is safe, a cross on a diamond is a mine, and a ring is the guess.
+
+    Each has its own shape, so colour is never needed. Other cells show their risk in percent.
+    """
+    from puzzlepilot.games.minesweeper.explain import risk_mark
+
+    for cell in solution.conflict:
+        canvas.rectangle(layout[cell], (*YELLOW, 70), VERMILION, layout[cell].width / 8)
+    if solution.probabilities is None:
+        return
+    for cell, symbol in symbols(solution.board.rows):
+        if symbol not in UNOPENED:
+            continue
+        risk = solution.risk(cell)
+        mark = "safe" if risk == 0 else "mine" if risk == 1 else risk_mark(risk)
+        box = layout[cell]
+        guess = not solution.safe and cell in solution.moves
+        canvas.paste(_mark(mark, guess, 2 * round(box.width)), box)
+
+
+@lru_cache(maxsize=256)
+def _mark(mark: str, guess: bool, side: int) -> Image.Image:
+    """Drawn once on a sheet 96 pixels wide, as a board may have a million cells."""
+    image = Image.new("RGBA", (96, 96))
+    pen = ImageDraw.Draw(image)
+    if mark == "safe":
+        pen.ellipse((8, 8, 88, 88), BLUE, WHITE, 6)
+        pen.line([(28, 50), (43, 65), (69, 32)], WHITE, 11, "curve")
+    elif mark == "mine":
+        pen.polygon([(48, 2), (94, 48), (48, 94), (2, 48)], VERMILION, WHITE, 4)
+        pen.line([(33, 33), (63, 63)], BLACK, 10)
+        pen.line([(33, 63), (63, 33)], BLACK, 10)
+    else:
+        if guess:
+            pen.ellipse((0, 0, 95, 95), YELLOW, BLACK, 9)
+        else:
+            pen.rectangle((5, 5, 90, 90), (*WHITE[:3], 170))
+        pen.text((48, 48), mark, BLACK, font(54), "mm", stroke_width=1)
+    return image.resize((max(side, 1),) * 2, Image.Resampling.LANCZOS)
 
 
 @lru_cache(maxsize=64)

@@ -174,7 +174,8 @@ def _guess_sentences(solution: MinesweeperSolution, guess: Guess) -> list[str]:
     rival = plain.cell if plain and solution.risk(plain.cell) < risk - _TIE else None
     options = {option.cell: option for option in guess.options}
     if guess.method == "opening":
-        return [move, "A corner is the likeliest cell to open an area."]
+        corner = "A corner is the likeliest cell to open an area."
+        return [move, corner if guess.cell == (0, 0) else "A little way in opens the most."]
     if guess.method == "forced":
         reason = "It is safe, or else in a 50/50 that nothing can settle, so waiting gains nothing."
     elif guess.method == "safest":
@@ -196,10 +197,11 @@ def _merit(guess: Guess, option: Option) -> str:
         return f"wins {percent(option.worth)} of games with perfect play"
     if guess.method == "isolated":
         return f"clears its closed-off region {percent(option.worth)} of the time"
-    score = 100 * option.worth / guess.options[0].worth
+    if guess.method == "played-out":
+        return f"wins {percent(option.worth)} of games when every layout is played out"
     return (
-        f"scores {score:.1f} on the look-ahead, with a {percent(option.progress, 0)} chance "
-        "that a safe cell follows"
+        f"leads to a win in an estimated {percent(option.worth)} of games, with a "
+        f"{percent(option.progress, 0)} chance that a safe cell follows"
     )
 
 

@@ -3,13 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
+from puzzlepilot import _kernels
 from puzzlepilot.games.minesweeper.count import Count, Risks
 from puzzlepilot.games.minesweeper.rules import neighbours
 from puzzlepilot.geometry import Cell
 
-Method = Literal["safest", "opening", "forced", "isolated", "endgame", "look-ahead"]
+if TYPE_CHECKING:
+    from puzzlepilot._native import MinesPlayer
+
+Method = Literal["safest", "forced", "isolated", "endgame", "played-out", "look-ahead", "opening"]
+"""In the order of `Method` in native/minesweeper/chooser.hpp."""
+WEIGHTS = Path(__file__).with_name("judge.bin")
+
+
+class Effort(NamedTuple):
+    """The fields of `Effort` in native/minesweeper/chooser.hpp."""
+
+    candidates: int
+    finalists: int
+    depth: int
+    follow_ups: int
+    layouts: int
+    many_layouts: int
+
+
+EFFORTS = (
+    None,
+    Effort(4, 0, 0, 0, 200, 0),
+    Effort(8, 0, 0, 0, 1000, 0),
+    Effort(10, 3, 1, 2, 3000, 20_000),
+    Effort(12, 4, 2, 2, 10_000, 100_000),
+)
+"""By `--effort`. With none, the guess is the safest cell."""
 
 
 class Option(NamedTuple):
@@ -17,7 +46,7 @@ class Option(NamedTuple):
 
     cell: Cell
     worth: float
-    """A chance to win after an exact search; after a look-ahead, a score to compare."""
+    """The chance to win: exact after an endgame, and else as estimated."""
     progress: float
     """After a look-ahead: the chance that, if this cell is safe, it proves another safe."""
 
@@ -31,9 +60,35 @@ class Guess(NamedTuple):
     """With perfect play, where an exact search has found it."""
 
 
-def choose(rows: Sequence[str], total: int | None, found: Count, effort: int) -> Guess | None:
-    """None if no cell is in doubt."""
+@cache
+def player() -> MinesPlayer:
+    """The compiled player, with its learned weights."""
+    from puzzlepilot._native import MinesPlayer
+
+    return MinesPlayer(WEIGHTS.read_bytes())
+
+
+def choose(rows: Sequence[str], total: int | None, found: Count, level: int) -> Guess | None:
+    """Where a cell is safe, a guess is returned only to carry the chance to win."""
+    effort, width = EFFORTS[level], len(rows[0])
+    if effort and found.exact and _kernels.compiled():
+        if total is None:  # The likeliest total will do for a look-ahead, but not for an endgame.
+            total = round(sum(risk or 0 for row in found.risks for risk in row))
+            effort = effort._replace(layouts=0, many_layouts=0)
+        if advice := player().advise("".join(rows), width, total, effort):
+            method: Method = get_args(Method)[advice[0]]
+            options = [Option(divmod(cell, width), *figures) for cell, *figures in advice[1]]
+            chance = options[0].worth if method == "endgame" else None
+            return Guess(options[0].cell, method, options, chance)
     return None if found.safe else safest(found.risks)
+
+
+def first_click(width: int, height: int, *, modern: bool) -> Cell:
+    """A corner is likeliest to open an area; where any cell will, a little way in opens most."""
+    if not modern:
+        return 0, 0
+    inset = 3 if width * height > 256 else 2
+    return min(inset, (height - 1) // 2), min(inset, (width - 1) // 2)
 
 
 def safest(risks: Risks) -> Guess | None:

@@ -11,11 +11,12 @@ from typing import Any
 from puzzlepilot.game import Hint, Remark, Solution
 from puzzlepilot.games.minesweeper import Settings
 from puzzlepilot.games.minesweeper.count import DENSITY, Count, Misfit, Risks, count
-from puzzlepilot.games.minesweeper.guess import Guess, choose
+from puzzlepilot.games.minesweeper.guess import Guess, choose, first_click
 from puzzlepilot.games.minesweeper.rules import (
     FLAG,
     LEVELS,
     MINE,
+    UNOPENED,
     WRONG_FLAG,
     MinesweeperBoard,
     result,
@@ -98,6 +99,11 @@ def solve(board: MinesweeperBoard, settings: Settings) -> MinesweeperSolution:
         moves, notes = [], [f"the game is already {ended}"]
     else:
         guess = choose(board.rows, total, found, settings.effort)
+        if guess and guess.win_probability is None and _untouched(board):
+            modern = settings.first_click == "modern"
+            guess = Guess(first_click(board.width, board.height, modern=modern), "opening")
+        if guess and assumed:
+            guess = guess._replace(win_probability=None)
         if guess and not moves:
             moves = [guess.cell]
     return MinesweeperSolution(
@@ -112,6 +118,10 @@ def solve(board: MinesweeperBoard, settings: Settings) -> MinesweeperSolution:
         guess=guess,
         assumed=assumed,
     )
+
+
+def _untouched(board: MinesweeperBoard) -> bool:
+    return not any(row.strip(UNOPENED) for row in board.rows)
 
 
 def _may_have_ended(board: MinesweeperBoard, found: Count) -> bool:

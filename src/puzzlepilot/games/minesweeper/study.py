@@ -9,12 +9,12 @@ from functools import partial
 from typing import Any
 
 from puzzlepilot.errors import InputError
-from puzzlepilot.games.minesweeper import Settings, agents, study_report
+from puzzlepilot.games.minesweeper import Settings, agents, best, study_findings, study_report
 from puzzlepilot.games.minesweeper.agents_view import Agent, play
 from puzzlepilot.games.minesweeper.field import Field, parse_size
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
 from puzzlepilot.lab.flags import EVALUATE, borrowed, several
-from puzzlepilot.lab.protocol import Experiment, Match, Measure, Outcome, Setting, Study
+from puzzlepilot.lab.protocol import Experiment, Match, Outcome, Setting, Study
 from puzzlepilot.options import number, one_of, option, whole_number
 
 MOST_SQUARES = 10_000
@@ -89,7 +89,9 @@ def study_settings(flags: Flags) -> Sequence[Setting]:
         )
     return [
         *settings(replace(flags, board=study_report.BOARDS, jokers=(0.0, study_report.JOKERS))),
-        *settings(replace(flags, solutions=study_report.OTHER_LIMITS)),
+        *settings(
+            replace(flags, board=(study_report.LIMITS_BOARD,), solutions=study_report.OTHER_LIMITS)
+        ),
     ]
 
 
@@ -124,10 +126,8 @@ def _teaching_agent(name: str, limit: int) -> Agent:
 
 
 def _best(size: Size, modern: bool, jokers: int, effort: int) -> Match:
-    from puzzlepilot.games.minesweeper.best import play_games
-
     def play_game(seed: int) -> Outcome:
-        (played,) = play_games(size, [seed], modern=modern, effort=effort, jokers=jokers)
+        played = best.play_game(size, seed, modern=modern, effort=effort, jokers=jokers)
         return Outcome(played.won, (played.revealed,))
 
     return Match(play_game)
@@ -145,14 +145,14 @@ STUDY = Study(
     },
     settings=settings,
     match=match,
-    measures=(Measure("revealed", "squares revealed"),),
+    measures=(study_report.REVEALED,),
     takes_own_agents=True,
     experiment=Experiment(
         description="the standard boards, five sizes and six densities, with and without jokers",
         settings=study_settings,
         games=20_000,
         figures=study_report.figures,
-        findings=study_report.findings,
+        findings=study_findings.findings,
         plays=_plays_in_study,
     ),
 )
