@@ -47,7 +47,7 @@ class Best:
 
     def choose(self, turn: Turn) -> Choice:
         rack = turn.rack
-        if not len(rack):
+        if not rack.damage.any() and not (turn.can_power_up and turn.powered_rack.damage.any()):
             return Choice(None)
         spelling = self._spelling(turn, rack)
         seconds = spelling + self._fighting(turn, rack)
@@ -60,7 +60,7 @@ class Best:
 
     def _spelling(self, turn: Turn, rack: Rack) -> Numbers:
         """The price of the clicks, and of the letters that stay."""
-        held = Counter(tile.letter for tile in turn.board.tiles if tile.letter in LETTERS)
+        held = Counter(str(tile.letter) for tile in turn.board.tiles if tile.letter in LETTERS)
         shed, sorts = {}, {}
         for letter, count in held.items():
             prices = self.prices["letters"][LETTERS.index(letter)].tolist()
@@ -74,13 +74,15 @@ class Best:
         # A word that the game rejects has been clicked for nothing.
         clicks = clicks * (100 / np.maximum(rack.chances, 1))
         seconds: Numbers = clicks + _LANDING[rack.lengths] - rack.letter_sum(shed)
-        return seconds + mix_terms(*kept) @ self.prices["mix"]
+        seconds += self.prices["mix"] @ mix_terms(*kept)
+        return seconds
 
     def _fighting(self, turn: Turn, rack: Rack) -> Numbers:
         """The price of the hearts that are left, and of the gems."""
         need, gems = aftermath(turn, rack)
         seconds: Numbers = np.interp(need, NEEDS, self.prices["need"]) * (need > 0)
-        return seconds + gems * (gem_terms(turn) @ self.prices["gems"])
+        seconds += gems * (gem_terms(turn) @ self.prices["gems"])
+        return seconds
 
 
 def aftermath(turn: Turn, rack: Rack) -> tuple[Numbers, Numbers]:
@@ -102,7 +104,8 @@ def extra_weight(turn: Turn, letter: str) -> float:
 
 def mix_terms(vowels: Any, consonants: Any) -> Numbers:
     """The terms of a quadratic in the tiles that stay, which prices a lopsided grid."""
-    return np.stack([vowels * vowels, vowels * consonants, consonants * consonants], -1) / 10.0
+    terms: Numbers = np.array([vowels * vowels, vowels * consonants, consonants * consonants]) / 10
+    return terms
 
 
 def gem_terms(turn: Turn) -> Numbers:
@@ -112,4 +115,6 @@ def gem_terms(turn: Turn) -> Numbers:
 
 @cache
 def _fitted_prices() -> Prices:
-    return {name: np.array(prices) for name, prices in json.loads(PRICES.read_text()).items()}
+    return {
+        name: np.array(prices) for name, prices in json.loads(PRICES.read_text("ascii")).items()
+    }

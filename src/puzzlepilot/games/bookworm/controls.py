@@ -15,6 +15,7 @@ from puzzlepilot.actions import Click, Decision, Finish, Player, Step, Stop, Wai
 from puzzlepilot.game import Reading
 from puzzlepilot.games.bookworm import Settings, words
 from puzzlepilot.games.bookworm.agents import STRATEGIES
+from puzzlepilot.games.bookworm.lexicon import Lexicon
 from puzzlepilot.games.bookworm.rules import CELLS, EMPTY, BookwormBoard, Move, Tile, is_ailing
 from puzzlepilot.games.bookworm.strategies import Choice, Turn, remedy
 from puzzlepilot.games.bookworm.treasures import scoring_of
@@ -48,6 +49,8 @@ class _Progress:
 
 class Fighter(Player):
     pace = 0.025
+    _lexicon: Lexicon
+    _full_hearts: float
 
     def __init__(self, settings: Settings, before: Fighter | None = None) -> None:
         self._settings, self._scoring = settings, scoring_of(settings)

@@ -7,6 +7,7 @@ when an enemy's head hides some of them.
 from __future__ import annotations
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -20,7 +21,9 @@ from puzzlepilot.vision.picture import Floats, Picture
 _WIDTH, _HEIGHT = 250, 96
 _PLAY = 5
 """Pixels by which the hearts may be off. They lie nine tiles from the grid that gives the scale."""
-_QUARTER_SPOTS = np.array([(side * (4 if down < 0 else 3), down * 3 - 0.5) for side, down in QUARTERS])
+_QUARTER_SPOTS = np.array(
+    [(side * (4 if down < 0 else 3), down * 3 - 0.5) for side, down in QUARTERS]
+)
 _SPOTS_OUTSIDE = np.array([(-8, 8), (8, 8)])
 
 
@@ -72,7 +75,8 @@ class _Corner:
             patch = self._red[y - reach : y + reach, x - reach : x + reach].astype(np.float32)
             fit = np.einsum("yxij,ij->yx", sliding_window_view(patch, shape.shape), shape)
             if fit.max() > 0.65:
-                return np.array(np.unravel_index(fit.argmax(), fit.shape)[::-1]) - _PLAY
+                down, across = divmod(int(fit.argmax()), fit.shape[1])
+                return np.array([across - _PLAY, down - _PLAY])
         return None
 
     @staticmethod
@@ -103,7 +107,7 @@ def shows(picture: Picture, box: Box) -> bool:
     return whole.contains(box[:2]) and whole.contains(box[2:])
 
 
-def _share(mask: NDArray[np.bool_], centres: NDArray[np.intp], spots: NDArray[np.generic]) -> Floats:
+def _share(mask: NDArray[np.bool_], centres: NDArray[np.intp], spots: NDArray[Any]) -> Floats:
     """Hearts by spots: the share of the four pixels around each spot that are set."""
     x, y = np.floor(centres[:, None] + spots).astype(np.intp).transpose(2, 0, 1)
     share: Floats = np.mean([mask[y - dy, x - dx] for dy in (0, 1) for dx in (0, 1)], axis=0)

@@ -53,8 +53,8 @@ class Lexicon:
         """Index words in the letters a to z. Those that no rack can spell are left out."""
         slots, lengths, kept = _encode(words)
         _, order = np.unique(_keys(slots), return_index=True)
-        odds = np.full(len(words), 100, np.uint8) if chances is None else np.uint8(chances)
-        return cls._indexed(slots[order], lengths[order], np.asarray(odds)[kept][order])
+        odds = np.array([100] * len(words) if chances is None else chances, np.uint8)
+        return cls._indexed(slots[order], lengths[order], odds[kept][order])
 
     @classmethod
     def _indexed(cls, slots: Bytes, lengths: Bytes, chances: Bytes) -> Lexicon:
@@ -86,8 +86,8 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.slots)
 
-    def __contains__(self, word: str) -> bool:
-        return bool(len(self.find([word.lower()])))
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and bool(len(self.find([word.lower()])))
 
     def word(self, index: int) -> str:
         return "".join([LETTER_OF_SLOT[slot] for slot in self.slots[index].tolist()])
@@ -136,7 +136,8 @@ class Lexicon:
         fits = (~lacking[-1]).view(np.uint8)
         used = np.flatnonzero(fits != 0)
         bits = np.flatnonzero(np.unpackbits(fits[used], bitorder="little").view(np.bool_))
-        return used[bits >> 3] * 8 + (bits & 7)
+        found: Indices = used[bits >> 3] * 8 + (bits & 7)
+        return found
 
     def _marked(self, words: Sequence[str]) -> NDArray[np.bool_]:
         marks = np.zeros(len(self), np.bool_)

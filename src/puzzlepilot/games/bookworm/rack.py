@@ -131,6 +131,8 @@ class Rack:
 
     def best(self, merit: Numbers, count: int = 1) -> list[Move]:
         """The words of greatest merit, best first, with ties in alphabetical order."""
+        if count == 1 and len(self):
+            return [self.move(int(merit.argmax()))]
         chosen: Indices = np.arange(len(self))
         if count < len(self):
             chosen = np.flatnonzero(merit >= np.partition(merit, -count)[-count])
@@ -205,7 +207,9 @@ class Rack:
 
     def _damage(self, sums: NDArray[np.int64]) -> Numbers:
         base = _BASE.take(sums & 0xFFFF, mode="clip")
-        damage: Numbers = self.scoring.hit(base, sums >> _PERCENT & 0xFFFF, *self._factors)
+        percent = (sums >> _PERCENT & 0xFFFF).astype(np.float64)
+        class_factor, weakness = self._factors
+        damage: Numbers = self.scoring.hit(base, percent, class_factor, weakness, np.floor)
         if self.scoring.shortest > SHORTEST:
             damage[self.lengths < self.scoring.shortest] = 0
         return damage

@@ -216,13 +216,20 @@ class Scoring:
     def percent(self, tile: Tile) -> int:
         return GEMS[tile.kind] + self.gem_bonus if tile.kind in GEMS else 0
 
-    def hit(self, base: Any, percent: Any, class_factor: Any = 1, weakness: Any = 1) -> Any:
-        """Hearts taken, from the base hearts and the gems' percentages: numbers or arrays."""
+    def hit(
+        self,
+        base: Any,
+        percent: Any,
+        class_factor: Any = 1,
+        weakness: Any = 1,
+        floor: Any = math.floor,
+    ) -> Any:
+        """Hearts taken, from the base hearts and the gems' percentages. Arrays need their `floor`."""
         quarters = 4 * base
-        gems = _whole((quarters * percent + 99) / 100)  # Rounded up.
+        gems = floor((quarters * percent + 99) / 100)  # Rounded up.
         raw = (quarters * (1 + self.attack_bonus / 100) + gems) * (class_factor * self.power)
         # The small term keeps a product such as 20 x 1.15 from being rounded down to 22.
-        hearts = _whole((raw + 4 * self.flat_bonus) * weakness + 1e-9) / 4 - self.armour
+        hearts = floor((raw + 4 * self.flat_bonus) * weakness + 1e-9) / 4 - self.armour
         return (hearts + abs(hearts)) / 2
 
     def damage(self, tiles: Sequence[Tile], classes: Collection[str] = ()) -> float:
@@ -235,11 +242,6 @@ class Scoring:
         )
         base = base_hearts(sum(map(self.weight, tiles)))
         return float(self.hit(base, sum(map(self.percent, tiles)), *factors))
-
-
-def _whole(amount: Any) -> Any:
-    """Rounded down. On an array this takes a tenth of the time of `// 1`."""
-    return int(amount) if isinstance(amount, float) else amount.astype("int64")
 
 
 def base_hearts(weight: float) -> float:
