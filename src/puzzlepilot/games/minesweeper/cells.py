@@ -8,12 +8,14 @@ skin; `blanks` settles that.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from puzzlepilot.geometry import Box
 from puzzlepilot.vision.network import Network, softmax
-from puzzlepilot.vision.picture import Floats, Pixels
+from puzzlepilot.vision.picture import Floats, Picture, Pixels
 from puzzlepilot.vision.regions import Indices
 
 SIDE = 24
@@ -24,6 +26,8 @@ WEIGHTS = Path(__file__).with_name("cells.npy")
 SAME = 3.5
 """Looks this close show the same thing. The closest unlike cells that we know are 8 apart."""
 
+_PLAIN = 0.97
+_MOST_CLOSE_LOOKS = 40
 _LEAST_CONTRAST = 40
 """Fainter marks are not stretched to full strength, so that noise on a blank stays faint."""
 _HALF = SIDE // 2
@@ -31,11 +35,33 @@ _SCALE = np.float32((3 * _HALF**2) ** -0.5)
 _INNER = np.pad(np.ones((_HALF - 4, _HALF - 4, 3), bool), ((2, 2), (2, 2), (0, 0))).ravel()
 
 
-def scores(tiles: Pixels, looks: Floats) -> Floats:
-    """The log probability of each label for each tile. Like tiles are judged once."""
+def scores(picture: Picture, boxes: Sequence[Box], tiles: Pixels, looks: Floats) -> Floats:
+    """The log probability of each label for each tile. Like tiles are judged once.
+
+    A tile in doubt is cut again, closer around its mark: some games draw tiny glyphs.
+    """
     leaders, members = np.unique(group(looks), return_inverse=True)
-    chances = softmax(Network.load(WEIGHTS)(inputs(tiles[leaders])))
-    result: Floats = np.log(chances + np.float32(2e-4))[members]
+    network, whole = Network.load(WEIGHTS), inputs(tiles[leaders])
+    opinions = network(whole)
+    doubted = np.flatnonzero(softmax(opinions).max(axis=1) < _PLAIN)[:_MOST_CLOSE_LOOKS]
+    zooms = (_extents(whole[doubted]) + 0.25).clip(0.5, 0.88)
+    closer = [
+        Box.around(boxes[cell].centre, zoom * boxes[cell].width, zoom * boxes[cell].height)
+        for cell, zoom in zip(leaders[doubted].tolist(), zooms.tolist(), strict=True)
+    ]
+    if closer:
+        shares = np.where(zooms < 0.75, 0.75, 0.5)[:, None]
+        second = network(inputs(picture.tiles(closer, SIDE)))
+        opinions[doubted] += shares * (second - opinions[doubted])
+    result: Floats = np.log(softmax(opinions) + np.float32(2e-4))[members]
+    return result
+
+
+def _extents(inputs: Floats) -> Floats:
+    """The side of the centred square that holds each tile's mark, as a share of the tile's."""
+    offsets = np.abs(np.arange(3, SIDE - 3, dtype=np.float32) - (SIDE - 1) / 2) + 0.5
+    reach = np.maximum.outer(offsets, offsets) * (inputs[:, 3:-3, 3:-3, 3] > 0.45)
+    result: Floats = np.where(reach.any(axis=(1, 2)), reach.max(axis=(1, 2)) / _HALF, 1)
     return result
 
 
@@ -77,7 +103,9 @@ def middles(looks: Floats) -> Floats:
 def boldness(middles: Floats) -> Floats:
     """How far each middle is from its own mean colour."""
     sums = middles @ np.tile(np.eye(3, dtype=np.float32), (middles.shape[1] // 3, 1))
-    result: Floats = np.sqrt(np.maximum(_squared(middles) - _squared(sums) * 3 / middles.shape[1], 0))
+    result: Floats = np.sqrt(
+        np.maximum(_squared(middles) - _squared(sums) * 3 / middles.shape[1], 0)
+    )
     return result
 
 

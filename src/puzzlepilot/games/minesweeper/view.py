@@ -28,7 +28,8 @@ class View:
     def of(cls, picture: Picture, grid: Grid) -> View:
         tiles = grid.tiles(picture, cells.SIDE)
         looks = cells.looks_of(tiles)
-        return cls(picture, grid, tiles, looks, cells.scores(tiles, looks))
+        boxes = list(grid.layout.values())
+        return cls(picture, grid, tiles, looks, cells.scores(picture, boxes, tiles, looks))
 
     @property
     def sheet(self) -> Sheet:
@@ -53,7 +54,8 @@ class View:
         scores[changed] = self.scores[distances.argmin(axis=1)]
         new = np.flatnonzero(changed)[distances.min(axis=1) > cells.SAME]
         if len(new):
-            scores[new] = cells.scores(tiles[new], looks[new])
+            boxes = list(self.grid.layout.values())
+            scores[new] = cells.scores(picture, [boxes[n] for n in new], tiles[new], looks[new])
         return View(picture, self.grid, tiles, looks, scores)
 
     def shows_same(self, other: View, box: Box, but: float = 0) -> bool:
