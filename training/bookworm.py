@@ -27,7 +27,7 @@ from tests.support.damage import jpeg, rescaled
 from training import fit
 from training.bookworm_tiles import MARGIN, SIDE, Composer
 
-SHEETS, STEPS, BATCH = 2200, 7000, 128
+SHEETS, STEPS, BATCH = 1600, 5500, 128
 NO_FACE = -100
 NOTHING = (NO_FACE, tiles.OTHER, 0, 0, 0, 0)
 

@@ -130,7 +130,7 @@ class Composer:
         random = self.random
         image = Image.new("RGBA", (200, 200))
         pen = ImageDraw.Draw(image)
-        radius, step = random.uniform(6, 11), random.randint(11, 22)
+        radius, step = random.uniform(6, 14), random.randint(11, 24)
         ends, middle = random.randint(120, 220), random.randint(50, 170)
         for rising in (False, True):
             for link, along in enumerate(range(random.randint(0, 8), 200, step)):

@@ -97,8 +97,8 @@ def network() -> nn.Sequential:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--skins", type=int, default=8_000)
-    parser.add_argument("--steps", type=int, default=7_000)
+    parser.add_argument("--skins", type=int, default=10_000)
+    parser.add_argument("--steps", type=int, default=15_000)
     parser.add_argument("--cache", type=Path, help="keep the generated tiles in this file")
     parser.add_argument("--output", type=Path, default=reader.WEIGHTS)
     arguments = parser.parse_args()

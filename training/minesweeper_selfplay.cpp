@@ -28,6 +28,11 @@ struct Outcome {
     PositionTraits traits;
 };
 
+// `steady` trusts the judge for half of what follows each guess: less noise, and a little bias.
+struct Worth {
+    double fair, steady;
+};
+
 double uniform(Random& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
 
 class Practice {
@@ -38,10 +43,10 @@ public:
     Pulse pulse;
     std::vector<Row> rows;
 
-    double worth(Game& game, Random random, bool branch) {
-        if (!game.advance()) return 1;
+    Worth worth(Game& game, Random random, bool branch) {
+        if (!game.advance()) return {1, 1};
         const Guess guess = chooser_.choose(game.now);
-        if (guess.method == Method::endgame) return guess.options[0].worth;
+        if (guess.method == Method::endgame) return {guess.options[0].worth, guess.options[0].worth};
         const bool judged = learning_ && guess.method == Method::look_ahead;
         if (judged && branch) record_shortlist(game.now, guess.options);
         std::vector<Outcome> first, second;
@@ -49,13 +54,14 @@ public:
         double rival_worth = 0;
         if (rival) {
             Game copy = game;
-            rival_worth = worth_of(copy, *rival, random, false, second);
+            rival_worth = worth_of(copy, *rival, random, false, second).fair;
         }
-        const double found = worth_of(game, guess.cell(), random, branch, first);
+        const Worth found = worth_of(game, guess.cell(), random, branch, first);
         if (rival) {
             const std::size_t start = rows.size();
-            for (const Outcome& each : first) add(Kind::pair, each.traits, found - rival_worth, each.chance);
-            for (const Outcome& each : second) add(Kind::pair, each.traits, found - rival_worth, -each.chance);
+            const double lead = found.fair - rival_worth;
+            for (const Outcome& each : first) add(Kind::pair, each.traits, lead, each.chance);
+            for (const Outcome& each : second) add(Kind::pair, each.traits, lead, -each.chance);
             rows[start].first = 1;
         }
         return found;
@@ -102,7 +108,7 @@ private:
         return rival;
     }
 
-    double worth_of(Game& game, int cell, Random random, bool branch, std::vector<Outcome>& outcomes) {
+    Worth worth_of(Game& game, int cell, Random random, bool branch, std::vector<Outcome>& outcomes) {
         const Square square = game.now.position[cell];
         const double safety = 1 - game.now.odds.risk(cell);
         for (int mines = 0; mines <= std::popcount(square.unknown); ++mines) {
@@ -122,11 +128,12 @@ private:
         for (int step : game.now.position.steps) number += game.mined[cell + step];
         const Outcome shown = *std::ranges::find(outcomes, number, &Outcome::number);
         game.open(cell);
-        const double found = worth(game, random, branch);
-        if (learning_ && shown.traits.base) add(Kind::position, shown.traits, found, 1);
+        const Worth found = worth(game, random, branch);
+        if (learning_ && shown.traits.base) add(Kind::position, shown.traits, found.steady, 1);
         double expected = 0;
         for (const Outcome& outcome : outcomes) expected += outcome.chance * outcome.value;
-        return expected + safety * (found - shown.value);
+        return {expected + safety * (found.fair - shown.value),
+                expected + safety * (found.steady - shown.value) / 2};
     }
 
     // The interior keeps the order of the first deal, so that rival players stay on like boards.
@@ -159,7 +166,7 @@ extern "C" int practise(const Judge* judge, const Effort* effort, const int* rul
     for (int n = 0; n < games; ++n) {
         const std::uint64_t seed = first_seed + n;
         Game game({rules[0], rules[1], rules[2], rules[3], rules[4] != 0}, seed, practice.pulse);
-        worths[n] = practice.worth(game, Random{Random{~seed}()}, true);
+        worths[n] = practice.worth(game, Random{Random{~seed}()}, true).fair;
         if (filled + std::ssize(practice.rows) <= room) {
             std::ranges::copy(practice.rows, rows + filled);
             filled += static_cast<int>(practice.rows.size());

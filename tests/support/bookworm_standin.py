@@ -83,7 +83,9 @@ def real_tile(tile):
     y, x = np.mgrid[:50, :50]
     if tile.kind == "locked":
         diagonals = np.minimum(abs(x - y), abs(x + y - 49))
-        image.paste(_opened("tiles/locked/A_10.png"), mask=_mask((3.5 - diagonals) / 1.5))
+        chains = _opened("tiles/locked/A_10.png")
+        no_ink = np.asarray(chains)[..., 0] > 45  # Its own A shows between the links.
+        image.paste(chains, mask=_mask((3.5 - diagonals) / 1.5 * no_ink))
     if tile.kind in (*WEIGHTLESS, "locked"):
         digit = _opened("tiles/locked/A_10.png" if tile.kind == "locked" else "tiles/smashed/G_10.png")
         red = (np.asarray(digit)[..., 0] > 150) & (np.asarray(digit)[..., 1] < 70)

@@ -6,8 +6,10 @@ Clicking a dark lamp loses, so any wrong or repeated click shows in the result.
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 from PIL import Image
 
+from puzzlepilot import _registry
 from puzzlepilot.actions import Click, Finish, Player, Step
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.game import Game, Hint, Reading, Solution
@@ -114,3 +116,10 @@ class LampTable:
 
 def table(seed):
     return LampTable()
+
+
+@pytest.fixture
+def only_lamps(monkeypatch):
+    """Makes the toy game the one installed game, with a stand-in for its debug picture."""
+    monkeypatch.setattr(_registry, "games", lambda: (GAME,))
+    monkeypatch.setattr("puzzlepilot.drawing.debug.debug_picture", lambda seen, _: seen.image)

@@ -57,14 +57,14 @@ def inked(mask: Image.Image, colour: Colour) -> Image.Image:
     return image
 
 
-def edged(image: Image.Image, colour: Colour, shadow: bool) -> Image.Image:
+def edged(image: Image.Image, colour: Colour, width: int, shadow: bool) -> Image.Image:
     """The glyph with a shadow, or else with an outline."""
-    image = ImageOps.expand(image, 4)
+    image = ImageOps.expand(image, width + 1)
     mask = image.getchannel("A")
     if shadow:
-        mask = ImageOps.expand(mask, (3, 3, 0, 0)).crop((0, 0, *mask.size))
+        mask = ImageOps.expand(mask, (width, width, 0, 0)).crop((0, 0, *mask.size))
     else:
-        mask = mask.filter(ImageFilter.BoxBlur(2)).point(lambda level: min(255, level * 5))
+        mask = mask.filter(ImageFilter.BoxBlur(width)).point(lambda level: min(255, level * 8))
     return _cut(Image.alpha_composite(inked(mask, colour), image))
 
 

@@ -53,15 +53,18 @@ class Skin:
         self._grain = random.uniform(1, 7) * (random.random() < 0.12)
         self._slope = random.uniform(0.1, 0.5) * (random.random() < 0.15)
         self._typeface = fonts.typeface(random)
-        self.glyph_height = min(0.85, max(random.triangular(0.18, 0.92, 0.6), 6.5 / self.size))
+        height = random.triangular(0.18, 0.92, 0.62 if random.random() < 0.85 else 0.2)
+        self.glyph_height = min(0.85, max(height, 6 / self.size))
+        self._dither = random.randint(25, 110) * (random.random() < 0.04)
+        self._outline = random.choice([BLACK, BLACK, WHITE]), random.randint(2, 7)
         self._stretch = random.choice([1, 1, random.uniform(0.8, 1.35)])
         self._shift = random.gauss(0, 0.02), random.gauss(0, 0.03)
         self._inks = random.choice(["usual", "any", "any", "one"])
         self._ink = ink_on(random, self._open, *random.choice([[WHITE], [BLACK], []]))
         self._tinted = random.random() < 0.15
-        self._edge = random.choice([None] * 8 + ["shadow", "outline"])
+        self._edge = random.choice([None] * 7 + ["shadow", "outline", "outline"])
         self._sheen = random.uniform(0.2, 0.6) * (random.random() < 0.15)
-        self._trims = [random.getrandbits(32) * (random.random() < odds) for odds in (0.12, 0.4)]
+        self._trims = [random.getrandbits(32) * (random.random() < odds) for odds in (0.15, 0.5)]
         self._sprites: dict[tuple[str, bool], Image.Image] = {}
         self._glyphs: dict[str, tuple[Colour, Image.Image | None]] = {}
 
@@ -104,6 +107,8 @@ class Skin:
         cell = VARIANTS.get(cell, cell)
         raised = cell in "#F?" or (cell in "X*~" and self._random.random() < 0.4)
         tile = self._tile(face, raised).resize((self.size, self.size), Image.Resampling.BOX)
+        if self._dither and raised:
+            tile = trims.dithered(tile, self._dither)
         if glyph:
             share = self.glyph_height
             if not cell.isdigit() and cell != "z":
@@ -144,10 +149,14 @@ class Skin:
             usual = _USUAL_INKS[int(cell)] if cell.isdigit() else BLACK
             liked = {"usual": [usual], "one": [self._ink], "any": []}[self._inks]
             glyph = glyphs.inked(typeface(cell), ink_on(random, face, *liked))
+            if self._edge == "outline" and self._outline[1] > 3 and random.random() < 0.4:
+                fill = mixed(any_colour(random), WHITE, 0.4)  # Only the outline stands out.
+                if glyphs.brightness(face) > 110 and self.size * self.glyph_height > 10:
+                    return face, glyphs.edged(glyphs.inked(typeface(cell), fill), BLACK, 5, False)
         if self._sheen:
             glyph = glyphs.shaded(glyph, face, self._sheen)
-        if self._edge and self.size * self.glyph_height > 12:
-            glyph = glyphs.edged(glyph, random.choice([BLACK, WHITE]), self._edge == "shadow")
+        if self._edge and self.size * self.glyph_height > 10:
+            glyph = glyphs.edged(glyph, *self._outline, self._edge == "shadow")
         return face, glyph
 
     def _tile(self, face: Colour, raised: bool) -> Image.Image:

@@ -21,6 +21,23 @@ def trim(random: Random, tile: Image.Image, gap: float, radius: float) -> None:
         tile.paste(random.choice([WHITE, WHITE, BLACK]), mask=ImageChops.multiply(light, face))
 
 
+def dithered(tile: Image.Image, depth: int) -> Image.Image:
+    """Every second pixel darker, as on a screen with few colours."""
+    dots = bytes(depth * 2 * ((x + y) % 2) for y in range(tile.height) for x in range(tile.width))
+    return ImageChops.subtract(tile, Image.frombytes("L", tile.size, dots).convert("RGB"))
+
+
+def _sparkles(random: Random, side: int) -> Image.Image:
+    """Glints near two opposite corners, as on glass."""
+    light = Image.new("L", (side, side))
+    inset, length = random.uniform(7, 15), random.uniform(5, 26)
+    for corner, way in random.sample([(inset, 1), (side - inset, -1)], random.randint(1, 2)):
+        end = corner + way * length
+        path = [(corner, end), *[(corner, corner)] * random.randint(0, 1), (end, corner)]
+        ImageDraw.Draw(light).line(path, 255, random.randint(3, 8))
+    return light
+
+
 def _ring(random: Random, side: int) -> Image.Image:
     light = Image.new("L", (side, side))
     inset = random.uniform(3, 13)
@@ -82,4 +99,4 @@ def _facets(random: Random, side: int) -> Image.Image:
     return light
 
 
-_PATTERNS = [_ring, _ring, _ring, _ramp, _ramp, _glow, _grain, _grain, _stripes, _rivets, _glare, _facets]
+_PATTERNS = [_ring, _ring, _ring, _ramp, _ramp, _glow, _grain, _grain, _stripes, _rivets, _glare, _sparkles, _sparkles, _facets]

@@ -105,8 +105,10 @@ class WlrootsDesktop(Desktop):
         return None
 
     def move(self, point: Point) -> None:
-        self._aim = point
-        self._point()
+        # XWayland ignores the place at which the pointer enters a window, until it moves inside.
+        for nudge in (1 / _FINE, 0):
+            self._aim = point[0] + nudge, point[1]
+            self._point()
 
     def button(self, button: Button, down: bool) -> None:
         self._point((_BUTTONS[button], down))

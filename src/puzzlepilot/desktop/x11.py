@@ -168,6 +168,7 @@ class X11Desktop(Desktop):
             self._pressed.discard(code)
             return was
 
+        pressed()  # A press that was left over from an earlier run counts for nothing.
         taken = error.CatchError(error.BadAccess)
         try:
             for lock in _LOCKS:

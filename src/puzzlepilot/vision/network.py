@@ -19,6 +19,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from puzzlepilot.errors import SetupError
 from puzzlepilot.vision.picture import Floats
 
 _BATCH = 32
@@ -36,11 +37,11 @@ class Network:
     @staticmethod
     @cache
     def load(path: Path) -> Network:
-        stored = np.load(path, allow_pickle=False)
-        if isinstance(stored, np.ndarray):
-            return Network({name: stored[name] for name in stored.dtype.names or ()})
-        with stored as arrays:
-            return Network(arrays)
+        try:
+            stored = np.load(path, allow_pickle=False)
+        except (OSError, ValueError):
+            raise SetupError(f"cannot load {path}; install puzzlepilot again") from None
+        return Network({name: stored[name] for name in stored.dtype.names})
 
     def __call__(self, inputs: Floats) -> Floats:
         """Scores, one column a label, for inputs shaped (count, height, width, channels)."""

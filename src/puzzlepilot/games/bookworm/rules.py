@@ -224,7 +224,7 @@ class Scoring:
         weakness: Any = 1,
         floor: Any = math.floor,
     ) -> Any:
-        """Hearts taken, from the base hearts and the gems' percentages. Arrays need their `floor`."""
+        """Hearts taken, from the base hearts and the gems' percentages. Arrays need `floor`."""
         quarters = 4 * base
         gems = floor((quarters * percent + 99) / 100)  # Rounded up.
         raw = (quarters * (1 + self.attack_bonus / 100) + gems) * (class_factor * self.power)

@@ -144,7 +144,7 @@ def _assume(board: MinesweeperBoard, free: Count) -> tuple[Count, dict[str, floa
 
 
 def _prove_likely(rows: Sequence[str], found: Count) -> Count:
-    """Where a whole part was too hard, the numbers close by may still settle its likeliest cells."""
+    """Where a whole part was too hard, nearby numbers may still settle its likeliest cells."""
     from puzzlepilot.games.minesweeper.proofs import prove
 
     likely = (

@@ -41,7 +41,8 @@ _TRIES = 3
 _LEAST_PROMINENCE = 3.5
 _LEAST_AGREEMENT = 0.62
 _LEAST_CELLS = 50
-_MOST_CELLS_BEYOND = 12
+_MOST_CELLS_BEYOND = 22
+"""Of the 36 places around the board. Each shares two edges with it, so may look part cell."""
 _REACH = 7
 """Cells are looked for this many steps from the rough middle."""
 

@@ -24,7 +24,7 @@ SPAN = 1.75
 MARKS = ("nothing", "blank", "dot", "player", "goal", "key", "lock", "other")
 MARKS += tuple(f"portal-{side}" for side in SIDES)
 """What may be inside a square. `nothing` is no square at all, and `other` an unfamiliar symbol."""
-WEIGHTS = Path(__file__).with_name("weights.npz")
+WEIGHTS = Path(__file__).with_name("squares.npy")
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _FROM_MIDDLE = np.maximum.outer(*[np.abs(np.arange(TILE) + 0.5 - TILE / 2)] * 2) * SPAN / TILE

@@ -1,0 +1,126 @@
+"""How well and how fast Bookworm's reader reads. No Bookworm screen here was trained on."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from benchmarks.timing import need_corpus, race, whole_command
+from puzzlepilot.errors import NoBoardError
+from puzzlepilot.games.bookworm.read import read
+from puzzlepilot.games.bookworm.rules import CELLS
+from puzzlepilot.vision.picture import Picture
+from tests.support.bookworm_labels import crop_readings, true_board
+from tests.support.corpus import screens
+from tests.support.damage import jpeg, rescaled
+
+Damage = Callable[[Image.Image], Image.Image]
+
+DAMAGES: dict[str, list[Damage]] = {
+    "as they are": [lambda image: image],
+    "rescaled 0.75 to 2.4": [
+        lambda image, scale=scale: rescaled(image, scale)
+        for scale in (0.75, 0.85, 1.1, 1.25, 1.5, 1.8, 2, 2.4)
+    ],
+    "JPEG, quality 50 to 90": [
+        lambda image, quality=quality: jpeg(image, quality) for quality in (50, 70, 90)
+    ],
+    "rescaled, then JPEG 75": [
+        lambda image, scale=scale: jpeg(rescaled(image, scale), 75) for scale in (0.75, 1.3, 1.8)
+    ],
+    "stretched to 16:9": [lambda image: rescaled(image, 2.4, 1.8)],
+    "on a desktop": [lambda image: on_a_desktop(image)],
+}
+
+
+def on_a_desktop(image: Image.Image) -> Image.Image:
+    """Beside two other games' grids."""
+    desktop = Image.new("RGB", (1920, 1080), (40, 70, 110))
+    for game, corner in (("minesweeper", (0, 0)), ("slide", (0, 540))):
+        desktop.paste(Picture.open(screens(game)[0]).image, corner)
+    desktop.paste(image, (933, 217))
+    return desktop
+
+
+def faults(path: Path, image: Image.Image) -> Iterator[tuple[str, str]]:
+    truth = true_board(path)
+    try:
+        reading = read(Picture(image))
+    except NoBoardError as error:
+        yield "tiles wrong", str(error)
+        return
+    for cell, seen, true in zip(CELLS, reading.board.tiles, truth.tiles, strict=True):
+        if seen != true:
+            yield "tiles wrong", f"{true} as {seen}"
+        if (seen != true) != (cell in reading.unsure):
+            kind = "needless doubt" if seen == true else "wrong but sure"
+            yield kind, f"{true} at {reading.confidence[cell]:.2f}"
+    for name in ("hearts", "enemy_hearts", "potions", "attack_lit"):
+        if (seen := getattr(reading.board, name)) != (true := getattr(truth, name)):
+            yield "surroundings wrong", f"{name} {true} as {seen}"
+
+
+def accuracy() -> None:
+    for name, damages in DAMAGES.items():
+        counts: Counter[str] = Counter()
+        for path in screens("bookworm"):
+            for number, damage in enumerate(damages):
+                found = list(faults(path, damage(Picture.open(path).image)))
+                counts.update({kind for kind, _ in found})
+                for kind, detail in found:
+                    logging.warning("    %s #%d, %s: %s", path.stem, number, kind, detail)
+        total = len(damages) * len(screens("bookworm"))
+        print(f"{name}: {total} screens; {dict(counts) or 'all right and sure'}")
+
+
+def crops(folder: Path) -> None:
+    readings = list(crop_readings(folder))
+    wrong = [f"{path.stem} as {seen}" for path, true, seen in readings if seen != true]
+    print(f"crops: {len(readings) - len(wrong)} of {len(readings)} right", *wrong, sep="; ")
+
+
+def refuses(image: Image.Image) -> bool:
+    try:
+        read(Picture(image))
+    except NoBoardError:
+        return True
+    return False
+
+
+def refusals(folder: Path) -> None:
+    groups = {game: screens(game) for game in ("minesweeper", "slide", "sigmar")}
+    for name, paths in (groups | {"mini-games and title": sorted(folder.glob("not_*/*"))}).items():
+        images = [Picture.open(path).image for path in paths]
+        times = sorted(race(*(lambda image=image: refuses(image) for image in images), rounds=1))
+        print(
+            f"{name}: {sum(map(refuses, images))} of {len(images)} refused,"
+            f" median {1000 * times[len(times) // 2]:.1f} ms, slowest {1000 * times[-1]:.0f} ms"
+        )
+
+
+def speed(path: Path) -> None:
+    image = Picture.open(path).image
+    earlier = read(Picture(image))
+    first, again, decoding = race(
+        lambda: read(Picture(image)),
+        lambda: read(Picture(image), earlier),
+        lambda: Picture.open(path),
+    )
+    print(f"read: {1000 * first:.1f} ms; again in place: {1000 * again:.1f} ms", end="; ")
+    print(f"decoding the PNG: {1000 * decoding:.1f} ms")
+    ours, baseline = whole_command(path)
+    print(f"solve PICTURE: {ours:.3f} s, {ours / baseline:.2f} times Python loading the picture")
+
+
+def main() -> None:
+    folder = need_corpus() / "bookworm"
+    accuracy()
+    crops(folder)
+    refusals(folder)
+    speed(screens("bookworm")[0])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from tests.support.lamps import only_lamps
+
+__all__ = ["only_lamps"]

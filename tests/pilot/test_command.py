@@ -1,0 +1,133 @@
+"""The real command, as a process of its own, against a real window."""
+
+import json
+import signal
+
+import pytest
+
+pytest.importorskip("Xlib")
+
+from puzzlepilot.games.sigmar.simulate import Garden
+from tests.support import lamps
+from tests.support.garden import RealGarden
+from tests.support.standin import StandIn
+from tests.support.xserver import lines_of, running, until, x_server, PUZZLEPILOT
+
+HOTKEY = ("ctrl", "alt", "p")
+
+
+class Quick:
+    """Deals in a fifth of the time."""
+
+    def advance(self, seconds):
+        super().advance(5 * seconds)
+
+
+class QuickGarden(Quick, Garden):
+    pass
+
+
+class QuickRealGarden(Quick, RealGarden):
+    pass
+
+
+@pytest.fixture(scope="module")
+def x():
+    with x_server((1500, 1000)) as server:
+        yield server
+
+
+@pytest.mark.parametrize("artwork", ["ours", "real"])
+def test_sigmar_is_won_despite_lost_clicks_and_a_resized_window(x, artwork, request):
+    if artwork == "real":
+        request.getfixturevalue("corpus")
+    table = QuickRealGarden(0) if artwork == "real" else QuickGarden(0)
+    width, height = table.frame().size
+    with (
+        StandIn(table, scale=0.9, drop=0.05, seed=1) as window,
+        StandIn(lamps.LampTable(), "A terminal in front", at=(300, 300)),
+        x.start("play", "--json", "--games", 2) as pilot,
+    ):
+        until(lambda: window.inputs > 20, "the first moves", 90)
+        window.configure(x=90, y=70, width=width * 3 // 4, height=height * 3 // 4)
+        lines = lines_of(pilot.communicate(timeout=200)[0])
+        assert table.marbles or table.result is None, "New Game is pressed after the last win"
+    assert [line["result"] for line in lines] == window.results == ["won", "won"]
+    assert window.dropped and pilot.returncode == 0
+
+
+@pytest.mark.parametrize("way", ["Esc", "Ctrl-C", "mouse"])
+def test_the_user_stops_it(x, way):
+    table = Garden(0)
+    with StandIn(table) as window, x.start("play", "--json", "--pace", 100) as pilot:
+        until(lambda: window.inputs, "the first click", 90)
+        if way == "Esc":
+            x.desktop.keys(["escape"], 0)
+        elif way == "Ctrl-C":
+            until(x.desktop.held, "a press")
+            pilot.send_signal(signal.SIGINT)
+        else:
+            until(lambda: x.desktop.move((1490, 990)) or pilot.poll() is not None, "the end")
+        (line,) = lines_of(pilot.communicate(timeout=60)[0])
+    assert (pilot.returncode, line["result"], line["cause"]) == (130, "stopped", "user")
+    assert way in line["message"] and not x.desktop.held() and len(table.marbles) > 30
+
+
+def test_a_hotkey_plays_once_for_each_press_and_never_twice_at_once(x):
+    table = QuickGarden(0)
+    with (
+        StandIn(table) as window,
+        x.start("play", "--json", "--pace", 3, "--hotkey", "+".join(HOTKEY)) as pilot,
+    ):
+        assert "press ctrl+alt+p" in pilot.stderr.readline() and not window.inputs
+        x.desktop.keys(HOTKEY, 0)
+        until(lambda: window.inputs, "the first click", 90)
+        x.desktop.keys(HOTKEY, 0)
+        assert json.loads(pilot.stdout.readline())["result"] == "won"
+        until(lambda: len(table.marbles) == 55, "the next deal")
+        clicks = window.inputs
+        x.desktop.sleep(0.5)
+        assert window.inputs == clicks, "the press during the run was dropped"
+        x.desktop.keys(HOTKEY, 0)
+        assert json.loads(pilot.stdout.readline())["result"] == "won"
+        pilot.send_signal(signal.SIGINT)
+        assert pilot.wait(60) == 130
+    assert window.results == ["won", "won"]
+
+
+def test_a_second_pilot_is_turned_away(x, cli):
+    with StandIn(Garden(0)) as window, x.start("play", "--pace", 300):
+        until(lambda: window.inputs, "the first click", 90)
+        outcome = cli("play")
+    assert outcome.status == 2 and "another puzzlepilot is playing" in outcome.err
+
+
+def test_a_covered_window_is_solved_and_stays_behind(x, cli):
+    with StandIn(Garden(0), "Opus Magnum"), StandIn(lamps.LampTable(), "Cover", at=(300, 300)):
+        cover = x.window("Cover")
+        until(lambda: x.desktop.focused() == cover.id, "the focus")
+        (line,) = cli("solve", "--json", "--window", "opus").lines
+        assert (line["status"], len(line["moves"]), line["unsure"]) == ("ok", 28, [])
+        assert x.desktop.windows()[0] == cover
+
+
+def test_with_no_game_in_view_the_windows_are_listed(x, cli):
+    with StandIn(lamps.LampTable(), "Notes"):
+        outcome = cli("play")
+    assert outcome.status == 2 and "no game is in view; tried 'Notes', 'monitor 1'" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--games", "0"),
+        ("--games", "many"),
+        ("--delay", "nan"),
+        ("--pace", "0"),
+        ("--hotkey", "ctrl"),
+        ("--new-game-key", "f99"),
+    ],
+)
+def test_a_bad_flag_is_named(cli, flags):
+    outcome = cli("play", *flags)
+    assert outcome.status == 2 and flags[0] in outcome.err and outcome.err.count("\n") == 1
