@@ -36,6 +36,7 @@ def fit(
     rate: float = 4e-3,
     decay: float = 0.02,
     seed: int = 0,
+    bfloat16: bool = False,
 ) -> nn.Sequential:
     """Train on one core, so that a seed gives the same weights on any machine of a kind."""
     torch.manual_seed(seed)
@@ -46,7 +47,9 @@ def fit(
     recent = []
     for step in range(1, steps + 1):
         inputs, targets = map(torch.from_numpy, next_batch())
-        error = loss(model(inputs.permute(0, 3, 1, 2)), targets)
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+            scores = model(inputs.permute(0, 3, 1, 2))
+        error = loss(scores.float(), targets)
         optimiser.zero_grad()
         error.backward()
         optimiser.step()
