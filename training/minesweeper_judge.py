@@ -9,13 +9,15 @@ turned out than a rival that was played on the same mines. The guess network fit
 
 from __future__ import annotations
 
+import argparse
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import nn
 
-from puzzlepilot.games.minesweeper.guess import Effort
+from puzzlepilot.games.minesweeper.guess import WEIGHTS, Effort
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
 from training.minesweeper_practice import (
     BASE,
@@ -23,12 +25,15 @@ from training.minesweeper_practice import (
     FIRST,
     GUESS_TRAITS,
     KIND,
+    PAIR,
     POSITION,
     POSITION_TRAITS,
+    SHORTLIST,
     TARGET,
     TRAITS,
     Floats,
     practise,
+    untrained,
 )
 
 BOARDS = [
@@ -44,6 +49,9 @@ BOARDS = [
 """Size, whether the first click opens an area, and the share of the games."""
 FIRST_SEED = 2**62
 """Far from the seeds of any measurement."""
+ROUNDS = (20_000, 60_000, 140_000)
+"""The games of each round."""
+EFFORT = Effort(5, 0, 0, 0, 200, 0)
 
 
 def gather(judge: Floats, effort: Effort, games: int, start: int) -> Floats:
@@ -148,3 +156,30 @@ def fit_guesses(shortlists: Groups, steps: int) -> Network:
     network = Network(shortlists.rows, GUESS_TRAITS, 16, 16)
     _descend(network, steps, lambda: shortlist_loss(network, *shortlists.sample(192)), 0.01)
     return network
+
+
+def fit(rounds: list[Floats]) -> Floats:
+    """The first round's player is too unlike the rest for its rows to be kept."""
+    torch.manual_seed(0)
+    rows = np.concatenate(rounds[1:] or rounds)
+    positions = Groups(rows, POSITION)
+    steps = len(positions.rows) // 150
+    position = fit_positions(positions, Groups(rows, PAIR), steps)
+    guess = fit_guesses(Groups(rounds[-1], SHORTLIST), steps // 2)
+    return np.concatenate([guess.flat(), position.flat()]).astype("<f4")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Learn the Minesweeper judge by self-play.")
+    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
+    output = parser.parse_args().output
+    judge, rounds = untrained(), []
+    for n, games in enumerate(ROUNDS):
+        rounds.append(gather(judge, EFFORT, games, sum(ROUNDS[:n])))
+        judge = fit(rounds)
+        judge.tofile(output)
+        print(f"round {n + 1}: {games} games, {len(rounds[-1])} rows", flush=True)
+
+
+if __name__ == "__main__":
+    main()

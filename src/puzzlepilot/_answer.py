@@ -77,7 +77,8 @@ class Answer:
         return f"<Answer {self.game} {self.status}, {len(self._solution.moves)} moves>"
 
     def _line(self) -> dict[str, Any]:
-        line = board_line(self.board) | {"status": self.status, "moves": self._solution.moves}
+        line = board_line(self.board)
+        line.update(status=self.status, moves=self._solution.moves)
         line["seconds"]["solve"] = round(self._seconds, 6)
         if self.message:
             line["message"] = self.message

@@ -12,14 +12,14 @@ from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from puzzlepilot._files import IMAGE_FORMATS, reason
 from puzzlepilot.errors import InputError
 from puzzlepilot.geometry import Box
 
 Pixels = NDArray[np.uint8]
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 
 MOST_PIXELS = 80_000_000
 """Two 8K monitors side by side are 66 million."""
@@ -115,7 +115,7 @@ def _decoding() -> Iterator[None]:
         raise
     except Image.DecompressionBombError:
         raise InputError(f"the picture is too large; the limit is {MOST_PIXELS:,} pixels") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError("the picture is damaged, or not in a format that we read") from None
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         if isinstance(error, OSError) and error.errno:

@@ -206,7 +206,7 @@ def _merit(guess: Guess, option: Option) -> str:
 
 
 def _risk_map(solution: MinesweeperSolution) -> str:
-    marks = {None: ".", 0: "S", 1: "*"}
+    marks: dict[float | None, str] = {None: ".", 0: "S", 1: "*"}
     risks = solution.probabilities or []
     grid = [[marks.get(risk) or risk_mark(risk or 0) for risk in row] for row in risks]
     margin = len(str(len(grid) - 1))

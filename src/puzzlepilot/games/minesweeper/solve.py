@@ -84,7 +84,8 @@ def solve(board: MinesweeperBoard, settings: Settings) -> MinesweeperSolution:
         cells, message = conflict_of(board, found)
         return MinesweeperSolution(board, "unsolvable", message=message, conflict=cells)
     notes: list[str] = []
-    total, assumed = board.mines, {}
+    assumed: dict[str, float] = {}
+    total = board.mines
     if total is None:
         found, assumed, note = _assume(board, found)
         total = int(assumed["mines"]) if "mines" in assumed else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from puzzlepilot.games.minesweeper.agents import MOST_SOLUTIONS
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
@@ -72,7 +72,7 @@ def _row(
 
 
 def _panels(
-    title: str, label: str, runs: dict[str, Sequence[tuple[float | str, Result]]]
+    title: str, label: str, runs: Mapping[str, Sequence[tuple[float | str, Result]]]
 ) -> list[Panel]:
     def series(mark: Callable[[float | str, Result], Mark]) -> dict[str, list[Mark]]:
         return {agent: [mark(*run) for run in own] for agent, own in runs.items()}

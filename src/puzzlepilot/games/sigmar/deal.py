@@ -61,7 +61,8 @@ def _orbit(cell: Cell) -> list[Cell]:
 def _groups(chance: random.Random, counts: Counter[str]) -> list[tuple[str, ...]]:
     """Every move but gold's, in an order that the metals allow."""
     stars = counts["quintessence"]
-    groups = [("quintessence", *ELEMENTS)] * stars + [("vitae", "mors")] * counts["vitae"]
+    groups: list[tuple[str, ...]] = [("quintessence", *ELEMENTS)] * stars
+    groups += [("vitae", "mors")] * counts["vitae"]
     groups += [(kind, kind) for kind in ELEMENTS for _ in range((counts[kind] - stars) // 2)]
     for element in chance.sample(ELEMENTS, counts["salt"] // 2):
         groups.remove((element, element))

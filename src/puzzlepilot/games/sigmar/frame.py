@@ -55,12 +55,12 @@ class Frame(NamedTuple):
             return None
         boxes = [marbles.tile_box(self.axes, CELLS[index]) for index in np.flatnonzero(changed)]
         fresh = marbles.classify(picture.tiles(boxes, marbles.TILE), self.ground, self.weights)
-        looks = Looks(*(part.copy() for part in self.looks))
-        for part, new in zip(looks, fresh, strict=True):
+        parts = [np.copy(part) for part in self.looks]
+        for part, new in zip(parts, fresh, strict=True):
             part[changed] = new
         # A cell keeps the glimpse that it was classified with, so that slow fades add up.
         glimpses[~changed] = self.glimpses[~changed]
-        return self._replace(glimpses=glimpses, looks=looks)
+        return self._replace(glimpses=glimpses, looks=Looks._make(parts))
 
 
 def _glimpses(picture: Picture, axes: Axes) -> Pixels:

@@ -28,7 +28,9 @@ CELLS = tuple((row, column) for row, size in enumerate(ROW_LENGTHS) for column i
 MIDDLE = (5, 5)
 
 STANDARD_DEAL = Counter(
-    dict.fromkeys(ELEMENTS, 8) | dict.fromkeys(METALS, 1), salt=4, quicksilver=5, vitae=4, mors=4
+    dict.fromkeys(ELEMENTS, 8)
+    | dict.fromkeys(METALS, 1)
+    | {"salt": 4, "quicksilver": 5, "vitae": 4, "mors": 4}
 )
 QUINTESSENCE_DEAL = STANDARD_DEAL - Counter(vitae=1, mors=1) + Counter(quintessence=2)
 

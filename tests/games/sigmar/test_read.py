@@ -1,0 +1,104 @@
+import json
+
+import pytest
+from PIL import Image, ImageDraw
+
+import puzzlepilot
+from puzzlepilot.games.sigmar import artwork, rules
+from puzzlepilot.games.sigmar.deal import deal
+from tests.support.corpus import label, screens
+from tests.support.damage import jpeg, rescaled
+
+
+def on_a_desktop(image, at=(150, 60)):
+    desktop = Image.new("RGB", (image.width + 400, image.height + 200), (40, 60, 90))
+    desktop.paste(image, at)
+    return desktop
+
+
+def truth_of(path):
+    return puzzlepilot.parse(label(path))
+
+
+def misread(board, truth):
+    return {cell for cell, kind in truth.labels().items() if board.labels()[cell] != kind}
+
+
+@pytest.mark.parametrize("scales", [(0.5, 0.5), (2, 2), (0.75, 1), (1.4, 0.8)])
+def test_our_artwork_at_any_scale(scales):
+    board = deal(3, quintessence=True)
+    picture = jpeg(on_a_desktop(rescaled(artwork.render(board).image, *scales)))
+    assert puzzlepilot.parse(picture) == board
+
+
+def test_each_position_of_a_game_is_read():
+    board = deal(4)
+    for step, move in enumerate(puzzlepilot.solve(board).moves):
+        for cell in move:
+            board = board.edited(tuple(cell), "empty")
+        if step % 3 == 0:
+            assert puzzlepilot.parse(artwork.render(board).image) == board
+
+
+def test_a_hidden_marble_is_unsure():
+    board = deal(5)
+    image, layout = artwork.render(board)
+    hidden = sorted(rules.marbles_of(board))[10:12]
+    for cell in hidden:
+        ImageDraw.Draw(image).rectangle(tuple(layout[cell]), fill="white")
+    read = puzzlepilot.parse(image)
+    assert misread(read, board) <= set(read.unsure) >= set(hidden)
+
+
+def test_the_real_screens(corpus):
+    for path in screens("sigmar"):
+        assert puzzlepilot.parse(path) == truth_of(path), path.name
+
+
+@pytest.mark.parametrize("scales", [(0.5, 0.5), (5 / 6, 5 / 6), (4 / 3, 1)])
+def test_damaged_real_screens(corpus, scales):
+    for path in screens("sigmar")[::4]:
+        board = puzzlepilot.parse(jpeg(rescaled(Image.open(path).convert("RGB"), *scales)))
+        assert board == truth_of(path), path.name
+
+
+def test_the_help_page_and_other_games_hold_no_board(corpus):
+    others = [path for game in ("bookworm", "minesweeper", "slide") for path in screens(game)]
+    for path in [corpus / "sigmar/rules-screen.png", *others]:
+        with pytest.raises(puzzlepilot.NoBoardError, match="no board found"):
+            puzzlepilot.parse(path, game="sigmar")
+
+
+def teach(cli, folder, image, board):
+    image.save(folder / "shot.png")
+    (folder / "shot.json").write_text(json.dumps(board.to_dict()))
+    assert cli("train", "sigmar", folder).status == 0
+
+
+def with_new_salt(seed):
+    """A deal whose salt looks like nothing that the shipped model knows."""
+    board = deal(seed)
+    image, layout = artwork.render(board)
+    pen = ImageDraw.Draw(image)
+    for cell, kind in rules.marbles_of(board).items():
+        if kind == "salt":
+            pen.circle(layout[cell].centre, layout[cell].width * 0.42, fill="magenta")
+            pen.circle(layout[cell].centre, layout[cell].width * 0.15, fill="yellow")
+    return image, board
+
+
+def test_teaching_carries_over_to_another_board_until_a_reset(cli, tmp_path):
+    image, board = with_new_salt(2)
+    assert puzzlepilot.parse(image).unsure
+    teach(cli, tmp_path, *with_new_salt(1))
+    read = puzzlepilot.parse(image)
+    assert (read, read.unsure) == (board, ())
+    assert cli("train", "sigmar", "--reset").status == 0
+    assert puzzlepilot.parse(image).unsure
+
+
+def test_teaching_one_picture_spoils_no_other(cli, corpus, tmp_path):
+    taught = corpus / "sigmar/screens/1080p-jpeg-cursor.jpg"
+    teach(cli, tmp_path, Image.open(taught), truth_of(taught))
+    for path in screens("sigmar"):
+        assert puzzlepilot.parse(path) == truth_of(path), path.name
