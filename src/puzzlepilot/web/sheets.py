@@ -7,7 +7,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Board, Rendering
@@ -96,11 +96,21 @@ def _cropped(whole: Rendering) -> Rendering:
 
 def _vacancies(layout: Layout) -> dict[Cell, Box]:
     """The gaps in an upright grid, where the user may add what the reader missed."""
-    ys = {row: box.centre[1] for (row, _), box in layout.items()}
-    xs = {column: box.centre[0] for (_, column), box in layout.items()}
+    side = cell_size(layout)
+    ys = _with_empty_lines({row: box.centre[1] for (row, _), box in layout.items()}, side)
+    xs = _with_empty_lines({column: box.centre[0] for (_, column), box in layout.items()}, side)
     if not len(layout) < len(ys) * len(xs) <= MOST_CELLS:
         return {}
-    side = cell_size(layout)
     places = {(r, c): Box.around((xs[c], ys[r]), side, side) for r, c in product(ys, xs)}
     upright = all(places[cell].grown(-side / 4).contains(layout[cell].centre) for cell in layout)
     return {cell: box for cell, box in places.items() if cell not in layout} if upright else {}
+
+
+def _with_empty_lines(used: dict[int, float], side: float) -> dict[int, float]:
+    """Where each row or column lies, with those between them if the picture has room for them."""
+    lines = dict(used)
+    for before, after in pairwise(sorted(used)):
+        step = (used[after] - used[before]) / (after - before)
+        if step >= side:
+            lines |= {n: used[before] + (n - before) * step for n in range(before + 1, after)}
+    return lines

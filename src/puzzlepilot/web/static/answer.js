@@ -2,7 +2,7 @@
 
 import { check } from "./cursor.js";
 import { button, byId, capital, counted, enable, fill, html, say } from "./dom.js";
-import { doubts, game, goTo, on, state } from "./review.js";
+import { doubts, game, goTo, key, on, state } from "./review.js";
 
 const MOST_DOUBTS = 8;
 
@@ -20,6 +20,15 @@ function verdict() {
   return `${counted(answer.count, "choice")}, best first`;
 }
 
+/** A solver's message names flags, and here those are fields. */
+function forThePage(message) {
+  return message.replace(/--([a-z-]+)/g, (flag, name) =>
+    game().settings.some((setting) => setting.name === name.replaceAll("-", "_"))
+      ? `the setting “${capital(name.replaceAll("-", " "))}”`
+      : flag,
+  );
+}
+
 function showBoard() {
   byId("welcome").hidden = true;
   byId("review").hidden = false;
@@ -27,7 +36,8 @@ function showBoard() {
   say("name", state.sheet.name);
 
   const unsure = doubts();
-  const { notes } = state.sheet;
+  const checked = state.corrections.map(({ at }) => key(at));
+  const notes = state.sheet.notes.filter((note) => !checked.some((at) => note.startsWith(at)));
   byId("doubts").hidden = !unsure.length && !notes.length;
   say("unsure-text", unsure.length ? `${counted(unsure.length, "unsure cell")} to check` : "");
   const entry = (at) => button({}, () => check(at), `${at} ${state.board.cells.get(at).label}`);
@@ -42,7 +52,7 @@ function showAnswer() {
   const hints = answer?.hints ?? [];
   byId("summary").dataset.status = answer?.status ?? "busy";
   say("verdict", verdict());
-  say("message", capital(answer?.message ?? ""));
+  say("message", capital(forThePage(answer?.message ?? "")));
   say("text", answer?.text ?? "");
   byId("as-text").hidden = !answer?.text;
   byId("stepper").hidden = !hints.length;

@@ -1,6 +1,6 @@
 // Drawing on the picture: the reading, the solver's remarks, and the move in hand.
 
-import { byId, fill, svg } from "./dom.js";
+import { byId, fill, say, svg } from "./dom.js";
 import { doubts, draw, key, on, state } from "./review.js";
 
 /** A cell's side on the screen. Below the least, the board scrolls. */
@@ -67,7 +67,7 @@ function drawLabels() {
   fill("labels", tags);
   const unsaid = plain.filter(Boolean).join(", ");
   const rule = shown && unsaid ? ` Where no tag says otherwise: ${unsaid}.` : "";
-  byId("legend").textContent = `Click a cell to correct it.${rule}`;
+  say("legend-cells", `Click a cell to correct it.${rule}`);
 }
 
 /** A word along a cell's lower edge. A short one keeps to the corner, clear of the cell's sign. */
@@ -108,6 +108,7 @@ function drawAnswer() {
   }
   const remarks = answer && !answer.picture ? answer.remarks : [];
   fill("remarks", remarks.filter(({ at, mark }) => mark && board.cells.has(key(at))).map(remark));
+  say("legend-marks", remarks.length ? "Point at a mark for its meaning." : "");
 }
 
 function remark({ at, mark, tone }) {
@@ -130,7 +131,7 @@ function drawStep() {
   const behind = answer?.ranked || answer?.picture ? [] : cellsOf(hints.slice(0, step));
   fill("done", [...new Set(behind)].filter((cell) => !ahead.has(cell)).map((cell) => frame(cell)));
 
-  const ring = (kind) => now.map((cell) => frame(cell, kind, board.side / 24));
+  const ring = (kind) => now.map((cell) => frame(cell, kind, now.length > 1 ? board.side / 24 : 0));
   const rings = [...ring({ class: "edge" }), ...ring({})];
   if (now.length < 2 || answer.picture) return fill("move", rings);
   // Lines between many cells would cross each other and the cells; the numbers are enough.
