@@ -7,6 +7,7 @@ import pytest
 
 from puzzlepilot.desktop.simulated import SimulatedDesktop
 from puzzlepilot.games.bookworm import GAME, Settings, formats, words
+from puzzlepilot.games.bookworm.rules import Scoring, Tile
 from puzzlepilot.games.bookworm.simulate import Fight
 from puzzlepilot.pilot.brake import Brake
 from puzzlepilot.pilot.loop import Loop
@@ -41,11 +42,12 @@ def staged(tmp_path, rack, listed, known=None, kind=Fight):
 @pytest.mark.parametrize(("arena", "strategy"), [(False, "most-damage"), (True, "best")])
 def test_it_goes_on_from_boss_to_boss(packaged, arena, strategy):
     table = Fight(3, packaged, arena)
+    table.tiles[5] = Tile("E", "locked")
     outcomes = play(table, games=2, strategy=strategy)
     assert [outcome.result for outcome in outcomes] == ["won", "won"]
     assert (table.enemy.name, table.result) == ("Minotaur", "won")
     assert sum(outcome.moves for outcome in outcomes) == table.events["attack"]
-    assert table.events["locked"] and not table.events["locked tile clicked"]
+    assert not table.events["locked tile clicked"]
 
 
 def test_it_wins_in_the_real_artwork(corpus):
@@ -120,6 +122,21 @@ def test_a_mere_picture_stops_the_player(tmp_path):
     table.click = lambda point, button: None
     (outcome,) = play(table, **settings)
     assert (outcome.result, outcome.moves) == ("stopped", 0)
+
+
+def test_an_enemy_that_shrugs_off_small_words_gets_a_large_one(tmp_path):
+    class Armoured(Fight):
+        def _strike(self):
+            tiles, small = self.tiles, len(self.word) < 5
+            self.enemy_hearts += small * Scoring(attack_bonus=49).damage(
+                [tiles[n] for n in self.word]
+            )
+            super()._strike()
+            self.tiles = tiles
+
+    table, settings = staged(tmp_path, "ORIE NTAT ESKV FFFF", "kiva orientates", kind=Armoured)
+    (outcome,) = play(table, strategy="best", **settings)
+    assert (outcome.result, outcome.message) == ("won", "KIVA, ORIENTATES")
 
 
 def test_a_lost_fight_is_reported(tmp_path):

@@ -17,7 +17,7 @@ from puzzlepilot.games.bookworm import Settings, words
 from puzzlepilot.games.bookworm.agents import STRATEGIES
 from puzzlepilot.games.bookworm.lexicon import Lexicon
 from puzzlepilot.games.bookworm.rules import CELLS, EMPTY, BookwormBoard, Move, Tile, is_ailing
-from puzzlepilot.games.bookworm.strategies import Choice, Turn, remedy
+from puzzlepilot.games.bookworm.strategies import Choice, Greedy, Turn, remedy
 from puzzlepilot.games.bookworm.treasures import scoring_of
 
 View = Reading[BookwormBoard]
@@ -45,6 +45,13 @@ class _Progress:
     rejected: list[str] = field(default_factory=list)
     tolerated: set[tuple[int, int]] = field(default_factory=set)
     """Unsure cells that waiting did not clear up."""
+
+
+class _Relentless:
+    """The most damage, however few hearts the enemy has left."""
+
+    def choose(self, turn: Turn) -> Choice:
+        return Greedy("damage").choose(replace(turn, board=replace(turn.board, enemy_hearts=None)))
 
 
 class Fighter(Player):
@@ -137,6 +144,9 @@ class Fighter(Player):
             return self._go_on_with_word(reading)
         if self._turn.attacked:
             self._turn = _Progress()
+            # It outlived a blow that should have killed it, so it has armour or heals.
+            if self._blow_was_enough():
+                self._strategy = _Relentless()
         return self._enemy_turn(reading) or self._begin_word(reading)
 
     def _enemy_turn(self, reading: View) -> Wait | None:

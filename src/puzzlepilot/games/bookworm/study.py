@@ -167,7 +167,7 @@ STUDY = Study(
     experiment=Experiment(
         description="the Arena, with each of its unknown numbers changed in turn",
         settings=study_settings,
-        games=25,
+        games=100,
         figures=figures,
         findings=findings,
     ),
