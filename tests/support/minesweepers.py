@@ -22,6 +22,7 @@ import pytest
 
 from puzzlepilot.desktop import Window
 from tests.support.corpus import REPOSITORY
+from tests.support.faces import winemine_result, xdemineur_result
 from tests.support.xserver import need, running, until
 
 CACHE = REPOSITORY / "build" / "real-games"
@@ -62,10 +63,11 @@ def gnome_mines(x, level="medium", theme="bgcolors", size=None, dark=False, anim
 
 @contextmanager
 def xdemineur(x, columns=30, rows=16, mines=99):
+    """It counts a win only once every mine has a flag."""
     need("xdemineur")
     with running("xdemineur", "-geometry", f"{columns}x{rows}", "-m", mines):
         window = _shown(x, "mineur")
-        yield RealGame(window, lambda: None)
+        yield RealGame(window, lambda: xdemineur_result(x.desktop, window))
 
 
 @contextmanager
@@ -116,7 +118,8 @@ def winemine(x, columns=16, rows=16, mines=40, prefix=CACHE / "wine"):
         wine("wine", "reg", "import", file.name)
     try:
         with running("wine", "winemine.exe", env=env):
-            yield RealGame(_shown(x, "WineMine"), lambda: None)
+            window = _shown(x, "WineMine")
+            yield RealGame(window, lambda: winemine_result(x.desktop, window))
     finally:
         wine("wineserver", "-k")  # Only the server of this prefix.
 

@@ -80,6 +80,8 @@ class Desktop(ABC):
     name: ClassVar[str]
     faults: ClassVar[tuple[type[Exception], ...]] = ()
     """What the platform raises when it breaks down. Leaving the `with` block rewords these."""
+    quickest_pace = 0.004
+    """Seconds between a move, a press and a release, below which they may overtake each other."""
     limits = ""
     """What the user should know if no game is found here."""
     capture_advice = "unlock the screen, and turn off any colour filter"

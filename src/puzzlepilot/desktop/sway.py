@@ -33,7 +33,9 @@ class _Line:
             self.socket.connect(os.environ["SWAYSOCK"])
         except OSError as error:
             self.close()
-            raise SetupError(f"cannot reach sway: {reason(error)}; check or unset SWAYSOCK") from None
+            raise SetupError(
+                f"cannot reach sway: {reason(error)}; check or unset SWAYSOCK"
+            ) from None
 
     def close(self) -> None:
         self.socket.close()

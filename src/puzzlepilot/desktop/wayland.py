@@ -145,11 +145,16 @@ class WlrootsDesktop(Desktop):
     def _follow(self, manager: int, output: int) -> None:
         """Keep what is said of a monitor: event 0 is its position, and event 1 its size."""
         said = self._places[output] = {}
-        self._wire.create(manager, 1, output, listener=lambda n, body: said.update({n: words(body)}))
+        self._wire.create(
+            manager, 1, output, listener=lambda n, body: said.update({n: words(body)})
+        )
 
     def _point(self, button: tuple[int, bool] | None = None) -> None:
         """We cannot see the user move the mouse, so every press and release takes aim again."""
-        stamp, areas = int(1000 * time.monotonic()), [m.monitor for m in self.monitors() if m.monitor]
+        stamp, areas = (
+            int(1000 * time.monotonic()),
+            [m.monitor for m in self.monitors() if m.monitor],
+        )
         if self._aim and areas:
             whole = Box.enclosing(areas)
             x, y = self._aim[0] - whole.left, self._aim[1] - whole.top
@@ -176,7 +181,9 @@ def _run(program: str, *arguments: str) -> bytes:
         raise SetupError(f"Wayland needs the program {program}; install the package of that name")
     done = subprocess.run([program, *arguments], capture_output=True, timeout=PATIENCE, check=False)
     if done.returncode:
-        raise SetupError(f"{program} failed: {' '.join(done.stderr.decode(errors='replace').split())}")
+        raise SetupError(
+            f"{program} failed: {' '.join(done.stderr.decode(errors='replace').split())}"
+        )
     return done.stdout
 
 

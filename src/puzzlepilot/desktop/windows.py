@@ -22,7 +22,7 @@ from puzzlepilot.geometry import Box, Point
 
 assert sys.platform == "win32"
 
-from puzzlepilot.desktop.win32 import KeyInput, MouseInput, gdi, kernel, user
+from puzzlepilot.desktop.win32 import KeyInput, MouseInput, gdi, kernel, user  # noqa: E402
 
 if TYPE_CHECKING:
     from puzzlepilot.actions import Button

@@ -49,6 +49,7 @@ def connect() -> Any:
 class X11Desktop(Desktop):
     name = "X11"
     faults = (error.ConnectionClosedError, ScreenShotError)
+    quickest_pace = 0.001  # `move` and `button` wait until the server has acted on them.
 
     def __init__(self) -> None:
         super().__init__()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from puzzlepilot.desktop.base import Window
+from puzzlepilot.desktop.base import Desktop, Window
 from puzzlepilot.desktop.wayland import no_global_keys
 from puzzlepilot.desktop.x11 import X11Desktop
 from puzzlepilot.geometry import Box, Point
@@ -12,6 +12,7 @@ from puzzlepilot.geometry import Box, Point
 
 class XWaylandDesktop(X11Desktop):
     name = "Wayland (through XWayland)"
+    quickest_pace = Desktop.quickest_pace  # The compositor stands between us and the pointer.
     limits = (
         "on this Wayland desktop only X11 windows can be seen, so start the game with"
         " GDK_BACKEND=x11, SDL_VIDEODRIVER=x11 or --ozone-platform=x11, or log in to an X11 session"

@@ -33,7 +33,7 @@ class Loop:
         self._desktop, self._window, self._mind = desktop, window, mind
         self._brake, self._plan = brake, plan
         self._eyes = Eyes(desktop, window, mind, brake)
-        pace = mind.player.pace if plan.pace is None else plan.pace
+        pace = plan.pace or max(mind.player.pace, desktop.quickest_pace)
         self._hands = Hands(desktop, window, brake, pace)
         self._moves = self._failures = self._raises = 0
         self._began = desktop.now()

@@ -20,6 +20,7 @@ from puzzlepilot.games.minesweeper.rules import (
     FLAG,
     MINE,
     NUMBERS,
+    QUESTION,
     UNOPENED,
     MinesweeperBoard,
     neighbours,
@@ -39,7 +40,7 @@ _FLAG_TRIES = 3
 
 
 class MinesweeperPlayer(Player):
-    pace = 0.004
+    pace = 0.001
 
     def __init__(self, settings: Settings, restarts: Sequence[Click | Press] = ()) -> None:
         self._settings = settings
@@ -61,7 +62,7 @@ class MinesweeperPlayer(Player):
 
     def decide(self, reading: Seen) -> Decision:
         if finish := self._finish(reading):
-            return finish
+            return self._round_off(finish, reading) if finish.result == "won" else finish
         board = self._trusted(reading)
         if _unfinished(board) and self._watched != reading.board:
             return self._doubt(reading, "an opening is not complete")
@@ -124,6 +125,16 @@ class MinesweeperPlayer(Player):
         blame = self._guess_in_words() if self._guess else "a cell that was read as safe"
         return Finish(end, f"{blame} hit a mine")
 
+    def _round_off(self, finish: Finish, reading: Seen) -> Step | Finish:
+        """Most games flag the last mines themselves. Some count a win only once we have."""
+        bare = {
+            cell for cell, symbol in symbols(reading.board.rows) if symbol in COVERED + QUESTION
+        }
+        if bare and not self._settings.flags:
+            return Finish("won", "every safe cell is open; --flags would mark the mines too")
+        self._notebook.mines |= bare
+        return self._flag(reading) or finish
+
     def _guess_in_words(self) -> str:
         assert self._guess
         return f"a guess at {place(self._guess[0])} with a risk of {self._guess[1]:.0%}"
@@ -142,7 +153,7 @@ class MinesweeperPlayer(Player):
         if flags > self._flags_seen:
             self._flags_seen, self._flag_tries = flags, 0
         mines = sorted(self._notebook.mines.difference(reading.unsure))
-        bare = [cell for cell in mines if _at(reading, cell) != FLAG]
+        bare = [cell for cell in mines if _at(reading, cell) in COVERED + QUESTION]
         if not bare or self._flag_tries >= _FLAG_TRIES:
             return None
         self._flag_tries += 1
