@@ -1,14 +1,20 @@
-"""How well and how fast Bookworm's reader reads. No Bookworm screen here was trained on."""
+"""How well and how fast Bookworm's reader reads. No Bookworm screen here was trained on.
 
+The crops that lent their letters to the shipped weights are judged by other weights: those of
+`python -m training.bookworm --source 1 --output FILE`, given here as `--source-1 FILE`.
+"""
+
+import argparse
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 from benchmarks.timing import need_corpus, race, whole_command
 from puzzlepilot.errors import NoBoardError
+from puzzlepilot.games.bookworm import tiles
 from puzzlepilot.games.bookworm.read import read
 from puzzlepilot.games.bookworm.rules import CELLS
 from puzzlepilot.vision.picture import Picture
@@ -75,10 +81,11 @@ def accuracy() -> None:
         print(f"{name}: {total} screens; {dict(counts) or 'all right and sure'}")
 
 
-def crops(folder: Path) -> None:
-    readings = list(crop_readings(folder))
+def crops(folder: Path, left_out: tuple[str, ...]) -> None:
+    readings = list(crop_readings(folder, left_out))
     wrong = [f"{path.stem} as {seen}" for path, true, seen in readings if seen != true]
-    print(f"crops: {len(readings) - len(wrong)} of {len(readings)} right", *wrong, sep="; ")
+    right = f"{len(readings) - len(wrong)} of {len(readings)} right"
+    print(f"crops but for set {' and '.join(left_out)}: {right}", *wrong, sep="; ")
 
 
 def refuses(image: Image.Image) -> bool:
@@ -90,9 +97,15 @@ def refuses(image: Image.Image) -> bool:
 
 
 def refusals(folder: Path) -> None:
-    groups = {game: screens(game) for game in ("minesweeper", "slide", "sigmar")}
-    for name, paths in (groups | {"mini-games and title": sorted(folder.glob("not_*/*"))}).items():
-        images = [Picture.open(path).image for path in paths]
+    paths = {game: screens(game) for game in ("minesweeper", "slide", "sigmar")}
+    paths["mini-games and title"] = sorted(folder.glob("not_*/*"))
+    groups = {name: [Picture.open(path).image for path in own] for name, own in paths.items()}
+    groups["dimmed"] = [
+        ImageEnhance.Brightness(Picture.open(path).image).enhance(level)
+        for path in screens("bookworm")
+        for level in (0.35, 0.5, 0.65)
+    ]
+    for name, images in groups.items():
         times = sorted(race(*(lambda image=image: refuses(image) for image in images), rounds=1))
         print(
             f"{name}: {sum(map(refuses, images))} of {len(images)} refused,"
@@ -115,9 +128,16 @@ def speed(path: Path) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--source-1", type=Path, metavar="FILE")
+    other_weights = parser.parse_args().source_1
     folder = need_corpus() / "bookworm"
+    if other_weights:
+        tiles.WEIGHTS = other_weights
+        crops(folder, ("1",))
+        return
     accuracy()
-    crops(folder)
+    crops(folder, ("2", "3"))
     refusals(folder)
     speed(screens("bookworm")[0])
 

@@ -28,11 +28,11 @@ def true_board(screen):
     return formats.from_dict(label(screen) | around)
 
 
-def crop_readings(folder):
-    """Each crop, its true tile and its reading. Crops 2 and 3 are the training's own source."""
+def crop_readings(folder, left_out=("2", "3")):
+    """Each crop, its true tile and its reading. Crops 2 and 3 are the shipped weights' source."""
     for path in sorted(folder.glob("tiles/*/*.png")):
         letter, _, source = path.stem.partition("_")
-        if source not in ("2", "3"):
+        if source not in left_out:
             picture = Picture.open(path)
             crop = picture.tiles([Box(0, 0, picture.width, picture.height)], tiles.SIZE)
             (verdict,) = read.verdicts_of(tiles.glance(crop))

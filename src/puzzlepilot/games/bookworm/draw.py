@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
-from puzzlepilot.drawing.canvas import BLACK, BLUE, SKY, WHITE, Canvas
+from puzzlepilot.drawing.canvas import BLACK, SKY, WHITE, Canvas
 from puzzlepilot.game import Rendering
 from puzzlepilot.games.bookworm import artwork, screen
 from puzzlepilot.games.bookworm.rules import CELLS, BookwormBoard, Tile
@@ -107,8 +106,9 @@ def overlay(canvas: Canvas, layout: Layout, solution: Words) -> None:
         canvas.badge(corner, str(number), size / 6, SKY)
     grid = Box.enclosing(layout.values())
     text = f"{move.word}  {move.damage:g}"
-    y = max(grid.top - 0.55 * size, 0.2 * size)
-    height = min(0.4 * size, 5.4 * size / len(text))
+    y, height = grid.top - 0.55 * size, min(0.4 * size, 5.4 * size / len(text))
+    if y < height / 2:  # Cropped to the grid: under the last row's letters there are no marks.
+        y, height = grid.bottom - 0.14 * size, min(height, 0.25 * size)
     canvas.text((grid.centre[0], y), text, height, WHITE, halo=BLACK, bold=True)
 
 
