@@ -35,7 +35,9 @@ class Trial(NamedTuple):
 
 TRIALS = {
     "sgt-mines": Trial(minesweepers.sgt_mines, games=100),
-    "gnome-mines": Trial(partial(minesweepers.gnome_mines, level="big"), one_run=False),
+    "gnome-mines": Trial(  # At its first size the window hides part of an Expert board.
+        partial(minesweepers.gnome_mines, level="big", size=(1200, 750)), one_run=False
+    ),
     "xdemineur": Trial(minesweepers.xdemineur, flags=True),
     "browser": Trial(
         partial(minesweepers.browser_game, columns=30, mines=99, zoom=0.75, size=(1400, 950))
