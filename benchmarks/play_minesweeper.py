@@ -11,6 +11,7 @@ import os
 import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from functools import partial
@@ -57,6 +58,7 @@ def run(x: XServer, trial: Trial, plan: Plan) -> list[Played]:
                 until(game.result, "the game's result", patience=10)
             played.append((outcome, game.result()))
             print(f"{outcome} [the game says: {played[-1][1]}]", file=sys.stderr)
+            time.sleep(max(0, 1 - outcome.seconds))  # winemine deals alike within one second.
 
         carry_out(desktop, plan, report)
     return played

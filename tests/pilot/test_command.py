@@ -11,7 +11,7 @@ from puzzlepilot.games.sigmar.simulate import Garden
 from tests.support import lamps
 from tests.support.garden import RealGarden
 from tests.support.standin import StandIn
-from tests.support.xserver import lines_of, running, until, x_server, PUZZLEPILOT
+from tests.support.xserver import lines_of, until, x_server
 
 HOTKEY = ("ctrl", "alt", "p")
 

@@ -1,7 +1,9 @@
 """What one game has proved, and so what the cells on the screen must be showing.
 
 A fresh board is all covered. A safe cell that changed when we opened it shows a number, no less
-than the mines known around it. A mine that changed when we marked it shows a mark.
+than the mines known around it, and so does a cell beside a blank. Where such cells cannot be read,
+those that look alike show a number that fits them all. A mine that changed when we marked it shows
+a mark.
 """
 
 from __future__ import annotations
@@ -14,6 +16,7 @@ from numpy.typing import NDArray
 
 from puzzlepilot.game import Reading
 from puzzlepilot.games.minesweeper import cells
+from puzzlepilot.games.minesweeper.count import contradicts
 from puzzlepilot.games.minesweeper.rules import (
     COVERED,
     FLAG,
@@ -26,6 +29,9 @@ from puzzlepilot.games.minesweeper.rules import (
 )
 from puzzlepilot.geometry import Cell
 from puzzlepilot.vision.picture import Floats
+
+_PROOF_BUDGET = 20_000
+"""Steps of counting in which to rule out one number."""
 
 
 class Notebook:
@@ -44,7 +50,8 @@ class Notebook:
         board = reading.board
         sure = {cell: symbol for cell, symbol in symbols(board.rows) if cell not in reading.unsure}
         if set("".join(board.rows)) == {COVERED}:
-            return {} if self._before else self._one_of_each_look(list(sure), reading)
+            looks = [] if self._before else _by_look(list(sure), reading)
+            return {alike[0]: COVERED for alike in looks}
         if MINE in sure.values():  # Then one of our proofs may have been wrong.
             return {}
         safe = self.safe.union(cell for cell, symbol in sure.items() if symbol in NUMBERS)
@@ -56,6 +63,16 @@ class Notebook:
             elif cell in self.safe:
                 least = len(self.mines.intersection(around))
                 lessons[cell] = NUMBERS[least : len(set(around) - safe) + 1]
+        opened = [
+            cell
+            for cell in reading.unsure
+            if (cell in lessons and cell not in self.mines)
+            or any(sure.get(near) == "0" for near in neighbours(cell, board.height, board.width))
+        ]
+        for alike in _by_look(opened, reading):
+            fitting = _numbers_that_fit(alike, sure, board)
+            for cell in alike:
+                lessons[cell] = "".join(n for n in lessons.get(cell, NUMBERS) if n in fitting)
         return lessons
 
     def _changed(self, reading: Reading[MinesweeperBoard]) -> list[Cell]:
@@ -66,12 +83,24 @@ class Notebook:
         changes = np.linalg.norm(steps, axis=1)
         return [cell for cell, change in zip(clicked, changes, strict=True) if change > cells.SAME]
 
-    @staticmethod
-    def _one_of_each_look(
-        covered: list[Cell], reading: Reading[MinesweeperBoard]
-    ) -> dict[Cell, str]:
-        leaders = set(cells.group(_looks(covered, reading.features)).tolist()) if covered else ()
-        return {covered[leader]: COVERED for leader in sorted(leaders)}
+
+def _by_look(wanted: list[Cell], reading: Reading[MinesweeperBoard]) -> list[list[Cell]]:
+    groups: dict[int, list[Cell]] = {}
+    leaders = cells.group(_looks(wanted, reading.features)).tolist() if wanted else []
+    for leader, cell in zip(leaders, wanted, strict=True):
+        groups.setdefault(leader, []).append(cell)
+    return list(groups.values())
+
+
+def _numbers_that_fit(alike: list[Cell], sure: Mapping[Cell, str], board: MinesweeperBoard) -> str:
+    """Those that all these cells could show at once, given the cells that were read for sure."""
+
+    def fits(number: str) -> bool:
+        shown = {**sure, **dict.fromkeys(alike, number)}
+        text = "".join(shown.get(cell, COVERED) for cell, _ in symbols(board.rows))
+        return not contradicts(text, board.width, _PROOF_BUDGET)
+
+    return "".join(filter(fits, NUMBERS))
 
 
 def _looks(wanted: list[Cell], tiles: Mapping[Cell, NDArray[Any]]) -> Floats:

@@ -1,0 +1,132 @@
+"""The Minesweeper player in the loop, on the simulated screen."""
+
+import pytest
+from PIL import ImageDraw
+
+from puzzlepilot.desktop.simulated import SimulatedDesktop
+from puzzlepilot.games.minesweeper.draw import render
+from puzzlepilot.games.minesweeper.rules import FLAG, LEVELS, NUMBERS, QUESTION, symbols
+from puzzlepilot.games.minesweeper.simulate import Minefield
+from puzzlepilot.pilot.records import Plan
+from puzzlepilot.pilot.session import carry_out
+
+
+class Watched(Minefield):
+    """Keeps every click and key, and loses each `lose`th click."""
+
+    def __init__(self, seed=1, lose=0):
+        super().__init__(seed, LEVELS["beginner"])
+        self.lose, self.buttons, self.keys = lose, [], []
+
+    def click(self, point, button):
+        self.buttons.append(button)
+        if not self.lose or len(self.buttons) % self.lose:
+            super().click(point, button)
+
+
+def play(table, games=None, record=None, **settings):
+    """The outcomes, each of which is checked against the table."""
+    outcomes = []
+
+    def report(outcome):
+        assert outcome.result == table.result, outcome.message
+        assert outcome.result == "won" or "a guess at" in outcome.message
+        outcomes.append(outcome)
+
+    plan = Plan("minesweeper", games=games, record=record, settings=settings)
+    carry_out(SimulatedDesktop(table), plan, report)
+    return outcomes
+
+
+def test_a_board_is_left_as_it_ended_and_gets_no_flags():
+    table = Watched()
+    (outcome,) = play(table)
+    assert outcome.result == table.result == "won" and set(table.buttons) == {"left"}
+
+
+def test_lost_clicks_cost_no_game_and_leave_no_question_mark():
+    table = Watched(lose=5)
+    assert len(play(table, games=3, flags=True)) == 3
+    flagged = {index for index, mark in table.marks.items() if mark == FLAG}
+    assert flagged and flagged <= set(table.field.mines) and QUESTION not in table.marks.values()
+
+
+def test_a_wrong_flag_is_taken_off_and_not_believed():
+    table = Watched()
+    table.field.open(0)
+    safe = [n for n, shown in enumerate(table.field.shown) if shown is None]
+    table.marks = {next(n for n in safe if n not in table.field.mines): FLAG}
+    assert play(table)[0].result == "won"
+
+
+class WantsFlags(Watched):
+    """Like xdemineur, it goes on until the player has flagged every mine."""
+
+    @property
+    def result(self):
+        flags = list(self.marks.values()).count(FLAG)
+        return None if self.field.won and flags < self.field.size.mines else super().result
+
+    def _symbol(self, index):
+        bare = self.field.won and self.field.shown[index] is None
+        return self.marks.get(index, "#") if bare else super()._symbol(index)
+
+
+def test_the_last_mines_are_flagged_on_request():
+    assert play(WantsFlags(), flags=True)[0].result == "won"
+    table, outcomes = WantsFlags(), []
+    carry_out(SimulatedDesktop(table), Plan("minesweeper"), outcomes.append)
+    assert table.field.won and not table.marks and "--flags" in outcomes[0].message
+
+
+class OneKey(Watched):
+    """Its face is only a picture, and one key starts the next game."""
+
+    def __init__(self, key):
+        super().__init__()
+        self.key = key
+
+    def click(self, point, button):
+        if not self._face.contains(point):
+            super().click(point, button)
+
+    def press(self, key):
+        self.keys.append(key)
+        if key == self.key:
+            super().press("f2")
+
+
+def test_the_way_to_a_next_game_is_found_once_and_kept():
+    table = OneKey("n")
+    assert len(play(table, games=3)) == 3 and table.keys == ["f2", "n", "n"]
+
+
+def test_the_user_may_name_that_key():
+    table = OneKey("ctrl+r")
+    assert len(play(table, games=2, new_game_key="ctrl+r")) == 2 and table.keys == ["ctrl+r"]
+
+
+class Blots(Watched):
+    """A skin whose 2 is a blot, which only play can explain."""
+
+    def painted(self):
+        board = self.board()
+        image, layout = render(board)
+        pen = ImageDraw.Draw(image)
+        for cell, symbol in symbols(board.rows):
+            if symbol == NUMBERS[2]:
+                inner = layout[cell].grown(-3)
+                pen.rectangle(inner, image.getpixel((inner.left, inner.top)))
+                pen.regular_polygon((*inner.centre, inner.width / 3), 3, fill=(0, 130, 0))
+        return image
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_an_unseen_mark_is_learnt_in_play(seed):
+    assert play(Blots(seed))
+
+
+def test_a_real_run_replays(cli, tmp_path):
+    play(Watched(lose=7), games=2, record=tmp_path, flags=True)
+    outcome = cli("play", "--replay", tmp_path)
+    assert outcome.status == 0 and "are as recorded" in outcome.out
