@@ -1,0 +1,114 @@
+"""What a release has promised. Add to these lists; a change that breaks one breaks a user."""
+
+import inspect
+import re
+from importlib import import_module
+
+import pytest
+
+import puzzlepilot
+from puzzlepilot._registry import game_named
+from tests.support.corpus import REPOSITORY
+
+CALLS = {
+    "parse": "source * game",
+    "solve": "source * game",
+    "play": "* game window games delay dry_run pace record",
+    "evaluate": "game agents * games seed workers output",
+}
+CLASSES = {
+    "Answer": "game board status moves unsure message to_dict draw",
+    "SigmarBoard": "game unsure to_dict labels choices edited",
+    "MinesweeperBoard": "game unsure to_dict labels choices edited",
+    "BookwormBoard": "game unsure to_dict labels choices edited",
+    "SlideBoard": "game unsure to_dict labels choices edited",
+}
+ERRORS = {
+    "PuzzlePilotError": Exception,
+    "InputError": ValueError,
+    "BoardError": puzzlepilot.InputError,
+    "NoBoardError": puzzlepilot.InputError,
+    "OutputError": puzzlepilot.PuzzlePilotError,
+    "SetupError": puzzlepilot.PuzzlePilotError,
+}
+MODULES = {
+    "game": "Game Board Reading Solution Hint Remark Rendering",
+    "actions": "Player Step Wait Finish Stop Decision Click Press Swipe",
+    "options": "option whole_number number one_of",
+    "geometry": "Cell Point Layout Box Axes grid_layout",
+    "vision.picture": "Picture",
+    "vision.grid": "find_grids Grid",
+    "vision.memory": "Memory Examples",
+    "drawing.canvas": "Canvas BLACK WHITE ORANGE SKY GREEN YELLOW BLUE VERMILION PURPLE",
+}
+READING = "window clipboard json game threshold verbose"
+PLAYING = """old-rules budget words classes volume treasures attack-bonus power-up-factor armour
+    weakness min-length letter-weights class-bonus flat-bonus gem-bonus spend-plague mines effort
+    first-click solid-locks max-states"""
+FLAGS = {
+    "parse": f"{READING} output text",
+    "solve": f"{READING} {PLAYING} draw show top rank power-up overkill",
+    "run": f"{READING} {PLAYING} draw show",
+    "debug": f"{READING} output show",
+    "play": f"""{PLAYING} window games delay dry-run pace hotkey record replay json game strategy
+        least-chance flags new-game-key steer""",
+    "demo": "seed output json",
+    "train": "reset json",
+    "evaluate": """agents games seed workers cluster output study fresh json quintessence old-rules
+        budget board first-click jokers solutions effort treasures words""",
+    "ui": PLAYING,
+    "doctor": "json",
+}
+KEYS = {
+    "sigmar": "",
+    "minesweeper": "safe certain_mines probabilities exact",
+    "bookworm": "",
+    "slide": "",
+}
+
+
+def test_nothing_is_public_by_accident():
+    assert set(puzzlepilot.__all__) == {*CALLS, *CLASSES, *ERRORS, "Board"}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_calls(name):
+    placed, named = (part.split() for part in CALLS[name].split("*"))
+    parameters = inspect.signature(getattr(puzzlepilot, name)).parameters
+    assert list(parameters)[: len(placed)] == placed
+    assert all(parameters[each].default is not inspect.Parameter.empty for each in named)
+
+
+def test_classes_and_errors():
+    for name, attributes in CLASSES.items():
+        assert set(attributes.split()) <= set(dir(getattr(puzzlepilot, name)))
+    for name, base in ERRORS.items():
+        assert issubclass(getattr(puzzlepilot, name), base)
+        assert issubclass(getattr(puzzlepilot, name), puzzlepilot.PuzzlePilotError)
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_the_parts_for_adding_a_game(module):
+    names = MODULES[module].split()
+    assert set(names) <= set(dir(import_module(f"puzzlepilot.{module}")))
+    row = f"| `puzzlepilot.{module}` | {', '.join(f'`{name}`' for name in names)} |"
+    assert row in (REPOSITORY / "docs/library.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_flags(cli, command):
+    offered = re.findall(r"--([a-z-]+)", cli(command, "--help").out)
+    assert set(FLAGS[command].split()) <= set(offered)
+
+
+@pytest.mark.parametrize("game", KEYS)
+def test_the_keys_of_an_answer(game):
+    line = puzzlepilot.solve(game_named(game).simulate.deal(1)).to_dict()
+    assert set(f"source game status board unsure moves seconds {KEYS[game]}".split()) <= set(line)
+    assert set(line["seconds"]) >= {"read", "solve"}
+
+
+def test_the_keys_of_a_result():
+    (result,) = puzzlepilot.evaluate("minesweeper", "simple", games=2, workers=1, board="beginner")
+    for key in ("agent", "games", "wins", "win_rate", "interval", "seconds_per_game"):
+        assert result.to_dict()[key] == pytest.approx(getattr(result, key))
