@@ -1,0 +1,319 @@
+"""Each flow of the review page, in one browser."""
+
+import io
+import json
+import random
+from itertools import combinations
+
+import pytest
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+import puzzlepilot
+from puzzlepilot._registry import game_named, games
+from puzzlepilot.games.sigmar.rules import board_of, free_cells, is_legal, marbles_of
+from puzzlepilot.games.slide.formats import from_text
+from puzzlepilot.web import routes
+from tests.support import review
+from tests.support.minesweepers import sgt_mines
+from tests.support.standin import StandIn
+from tests.support.xserver import x_server
+
+PUZZLE = "P - . - .\n- - - - -\n- - . - G\n. - - - -\n"
+MINES = {"game": "minesweeper", "rows": ["01##", "02##", "01##"], "mines": 3}
+MARKUP = "<img src=x onerror=alert(1)>&amp;"
+
+
+@pytest.fixture(scope="module")
+def site():
+    with review.server() as guard, review.chromium() as browser:
+        yield guard, browser.new_page(viewport={"width": 1100, "height": 720})
+
+
+@pytest.fixture
+def page(site):
+    """The empty page. A script's error or a request to another place fails the test."""
+    guard, page = site
+    faults = []
+
+    def note_request(request):
+        if not request.url.startswith((guard.address.partition("?")[0], "data:", "blob:")):
+            faults.append(request.url)
+
+    listeners = {"pageerror": lambda error: faults.append(error), "request": note_request}
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    page.goto(guard.address)
+    expect(page.locator("#welcome-examples button")).to_have_count(len(games()))
+    yield page
+    page.evaluate("sessionStorage.clear()")
+    page.unroute_all(behavior="ignoreErrors")
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert not faults
+
+
+def png(image):
+    stream = io.BytesIO()
+    image.save(stream, "PNG")
+    return stream.getvalue()
+
+
+def screenshot(odd=None):
+    """The puzzle in our artwork, with a cross drawn in the square `odd`."""
+    image, layout = game_named("slide").draw.render(from_text(PUZZLE))
+    if odd:
+        left, top, right, bottom = layout[odd].grown(-9)
+        for line in ((left, top, right, bottom), (left, bottom, right, top)):
+            ImageDraw.Draw(image).line(line, "white", 3)
+    return png(image)
+
+
+def pick_file(page, content, name="board.txt"):
+    content = content.encode() if isinstance(content, str) else content
+    with page.expect_file_chooser() as chooser:
+        page.click("#open")
+    chooser.value.set_files({"name": name, "mimeType": "", "buffer": content})
+
+
+def hand_over(page, kind, content):
+    """Paste or drop a text, or the bytes of a file."""
+    page.evaluate(
+        """([kind, content]) => {
+          const data = new DataTransfer();
+          if (typeof content === "string") data.setData("text/plain", content);
+          else data.items.add(new File([new Uint8Array(content)], "shot.png"));
+          const options = { bubbles: true, clipboardData: data, dataTransfer: data };
+          const Kind = kind === "paste" ? ClipboardEvent : DragEvent;
+          document.body.dispatchEvent(new Kind(kind, options));
+        }""",
+        [kind, content if isinstance(content, str) else list(content)],
+    )
+
+
+def cell(page, row, column):
+    return page.locator(f'[data-cell="({row},{column})"]')
+
+
+def correct(page, row, column, word):
+    cell(page, row, column).click()
+    page.locator("#picker").get_by_role("button", name=word, exact=True).click()
+
+
+def says(page, name, text):
+    expect(page.locator(f"#{name}")).to_contain_text(text)
+
+
+@pytest.mark.parametrize("game", games(), ids=lambda game: game.name)
+def test_an_example_of_each_game_gets_the_librarys_answer(page, game):
+    page.get_by_role("button", name=game.title).click()
+    hints = puzzlepilot.solve(game.simulate.deal(1))._solution.hints()
+    says(page, "game", game.title)
+    says(page, "hint", hints[0].text)
+    expect(page.locator("#hints li")).to_have_count(len(hints))
+    expect(page.locator("#move rect.edge")).to_have_count(len(hints[0].cells))
+
+
+@pytest.mark.parametrize("kind", ["paste", "drop"])
+def test_a_screenshot_or_a_text_can_be_pasted_or_dropped(page, kind):
+    hand_over(page, kind, screenshot())
+    says(page, "name", "shot.png")
+    says(page, "verdict", "3 moves to play")
+    expect(page.locator("#labels text")).to_have_text(["player", "goal"])
+    hand_over(page, kind, "P - G")
+    says(page, "verdict", "1 move to play")
+
+
+def test_a_correction_changes_the_answer_and_the_download(page):
+    pick_file(page, screenshot(), "level 7.png")
+    correct(page, 0, 2, "portal-left")
+    says(page, "verdict", "2 moves to play")
+    page.reload()
+    says(page, "verdict", "2 moves to play")
+    with page.expect_download() as download:
+        page.click("#download")
+    assert download.value.suggested_filename == "level 7.json"
+    saved = puzzlepilot.solve(json.loads(download.value.path().read_text()))
+    assert saved.moves == ["right", "down"]
+    page.click("#undo")
+    says(page, "verdict", "3 moves to play")
+
+
+def test_a_missed_square_can_be_added_in_an_empty_row(page):
+    pick_file(page, screenshot(), "shot.png")
+    correct(page, 1, 0, "goal")
+    says(page, "verdict", "1 move to play")
+
+
+def test_an_unsure_cell_is_marked_and_teaching_settles_it(page):
+    pick_file(page, screenshot(odd=(2, 2)), "shot.png")
+    says(page, "unsure-text", "1 unsure cell")
+    expect(cell(page, 2, 2)).to_have_class("unsure")
+    says(page, "verdict", "Cannot be solved")
+    correct(page, 2, 2, "normal")
+    expect(page.locator("#doubts")).to_be_hidden()
+    page.click("#teach")
+    says(page, "notice", "now reads as you have it")
+    pick_file(page, screenshot(odd=(2, 2)), "again.png")
+    says(page, "name", "again.png")
+    says(page, "verdict", "3 moves to play")
+    expect(page.locator("#cells .unsure, #cells .corrected")).to_have_count(0)
+
+
+def test_stepping_by_keys_and_buttons(page):
+    pick_file(page, PUZZLE)
+    says(page, "place", "Move 1 of 3")
+    for key, move in (("ArrowRight", 2), ("End", 3), ("n", 3), ("p", 2), ("Home", 1)):
+        page.keyboard.press(key)
+        says(page, "place", f"Move {move} of 3")
+    page.click("#next")
+    says(page, "place", "Move 2 of 3")
+    page.locator("#hints button").last.click()
+    says(page, "hint", "the goal")
+    plain = page.get_attribute("#picture", "href")
+    page.check("#show-drawn")
+    expect(page.locator("#picture")).not_to_have_attribute("href", plain)
+
+
+def test_a_cell_can_be_corrected_by_keyboard_alone(page):
+    pick_file(page, "P..G")
+    says(page, "verdict", "3 moves")
+    for key in ("b", "ArrowLeft"):
+        page.keyboard.press(key)
+    says(page, "tip", "(0,1) normal")
+    for key in ("Enter", "g", "Enter"):
+        page.keyboard.press(key)
+    says(page, "verdict", "1 move")
+
+
+def test_minesweeper_shows_risks_and_reasons_and_takes_a_total(page):
+    pick_file(page, json.dumps(MINES | {"mines": None}), "mines.json")
+    says(page, "message", "the setting “Mines”")
+    page.click("#settings summary")
+    page.fill("[name=mines]", "3")
+    page.keyboard.press("Enter")
+    expect(page.locator("#remarks text", has_text="33")).to_have_count(3)
+    cell(page, 1, 2).hover()
+    reason = puzzlepilot.solve(MINES)._solution.remarks()[1, 2].reason
+    expect(page.locator("#tip")).to_contain_text(reason, ignore_case=True)
+    page.fill("[name=mines]", "many")
+    page.keyboard.press("Enter")
+    says(page, "message", "many")
+
+
+def test_bookworm_numbers_the_tiles_of_the_chosen_word(page):
+    page.get_by_role("button", name="Bookworm").click()
+    word = puzzlepilot.solve(game_named("bookworm").simulate.deal(1)).moves[2]
+    page.locator("#hints button").nth(2).click()
+    says(page, "hint", word["word"])
+    numbers = [str(n + 1) for n in range(len(word["tiles"]))]
+    expect(page.locator("#move text")).to_have_text(numbers)
+    for ring, tile in zip(page.locator("#move .edge").all(), word["tiles"], strict=True):
+        for axis in "xy":
+            at = float(cell(page, *divmod(tile, 4)).get_attribute(axis))
+            assert float(ring.get_attribute(axis)) == pytest.approx(at, abs=2)
+
+
+def test_a_bad_file_is_explained_and_the_board_stays(page, tmp_path):
+    pick_file(page, PUZZLE)
+    says(page, "verdict", "3 moves")
+    pick_file(page, png(Image.new("RGB", (200, 200))), "black.png")
+    says(page, "notice", "Cannot read black.png: no board found")
+    pick_file(page, b"", "empty.txt")
+    says(page, "notice", "Cannot read empty.txt")
+    with (tmp_path / "huge.png").open("wb") as huge:
+        huge.truncate(routes.MOST_UPLOAD_BYTES + 1)
+    page.set_input_files("#file", huge.name)
+    says(page, "notice", "the limit is 50 MB")
+    says(page, "verdict", "3 moves")
+
+
+def test_it_says_when_it_is_busy_and_when_the_server_has_gone(page):
+    held = []
+    page.route("**/api/open*", lambda route: held.append(route))
+    pick_file(page, PUZZLE)
+    says(page, "busy", "Reading board.txt")
+    expect(page.locator("#busy")).to_be_visible()
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].abort()
+    says(page, "notice", "run 'puzzlepilot ui' again")
+    expect(page.locator("#busy")).to_be_hidden()
+
+
+def test_a_file_name_stays_text(page):
+    pick_file(page, PUZZLE, MARKUP)
+    says(page, "name", MARKUP)
+    pick_file(page, "no board", MARKUP)
+    says(page, "notice", MARKUP)
+    expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_it_follows_the_colour_scheme(page):
+    grounds = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        grounds.append(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+    dark, light = (int(ground[4:].split(",")[0]) for ground in grounds)
+    assert dark < 50 < 200 < light
+
+
+def test_the_hint_keeps_up_with_sgt_mines_and_nothing_is_clicked(page):
+    with x_server((800, 700)) as x, sgt_mines(x, "16x16n40#1") as game:
+        pointer = x.desktop.pointer()
+        review.follow(page, game.window.title)
+        says(page, "live-text", "Following")
+        says(page, "hint", "(")
+        assert x.desktop.pointer() == pointer
+        for _ in range(3):
+            before, hinted = review.shown(page), review.hinted_cell(page)
+            review.click_cell(x, game.window, hinted)
+            review.wait_for_change(page, before)
+            assert review.hinted_cell(page) != hinted
+        seen = puzzlepilot.parse(x.desktop.capture(game.window).image())
+        says(page, "text", str(seen))
+        assert game.result() is None
+        page.click("#stop")
+        expect(page.locator("#live")).to_be_hidden()
+
+
+class Slides:
+    """A table that shows whatever picture it is given."""
+
+    result = None
+
+    def __init__(self, image):
+        self.image = image
+
+    def frame(self):
+        return self.image
+
+
+def last_chance():
+    """A Sigmar's Garden that can be won, and the same after one fatal move."""
+    marbles, chance = marbles_of(game_named("sigmar").simulate.deal(1)), random.Random(0)
+    while True:
+        moves = [m for m in combinations(sorted(free_cells(marbles)), 2) if is_legal(marbles, m)]
+        move = chance.choice(moves)
+        after = {cell: kind for cell, kind in marbles.items() if cell not in move}
+        if puzzlepilot.solve(board_of(after)).status == "unsolvable":
+            return board_of(marbles), board_of(after)
+        marbles = after
+
+
+def test_it_says_when_a_garden_can_no_longer_be_won(page):
+    before, after = (game_named("sigmar").draw.render(board).image for board in last_chance())
+    table = Slides(before)
+    with x_server((1200, 1000)) as x:
+        with StandIn(table, title=MARKUP) as window:
+            review.follow(page, MARKUP)
+            says(page, "verdict", "to play")
+            says(page, "live-text", MARKUP)
+            table.image = after
+            says(page, "verdict", "can no longer be won")
+            table.image = Image.new("RGB", after.size)
+            says(page, "live-text", "No board is in view")
+            assert window.inputs == 0
+        says(page, "live-text", "closed")
+        assert x.find(MARKUP) is None
+        page.click("#stop")
