@@ -25,7 +25,9 @@ def main() -> None:
         if length != (len(solution.moves) if solution.status == "ok" else None):
             raise SystemExit(f"the two searches disagree on\n{board}")
     for name, times in (("plain search", plain), ("ours", ours)):
-        print(f"{name}: {sum(times):.3f} s for {len(times)} puzzles; the slowest {max(times):.3f} s")
+        print(
+            f"{name}: {sum(times):.3f} s for {len(times)} puzzles; the slowest {max(times):.3f} s"
+        )
     print(f"{sum(plain) / sum(ours):.0f} times faster")
 
 

@@ -14,22 +14,22 @@ from puzzlepilot.games.slide.tiles import MARKS, TILE, WEIGHTS
 from training.fit import Batch, conv, export, fit
 from training.slide_samples import Samples, batch, samples
 
-SHEETS = 2_800
-STEPS = 5_000
+SHEETS = 9_000
+STEPS = 16_000
 
 
 def build() -> nn.Sequential:
     return nn.Sequential(
-        *conv(2, 16, 4, 2),
-        *conv(16, 32, 3, 2),
-        *conv(32, 32),
+        *conv(2, 32, 4, 2),
         *conv(32, 48, 3, 2),
         *conv(48, 48),
+        *conv(48, 64, 3, 2),
+        *conv(64, 64),
         nn.Flatten(),
-        nn.Linear(48 * (TILE // 8) ** 2, 96, bias=False),
-        nn.BatchNorm1d(96),
+        nn.Linear(64 * (TILE // 8) ** 2, 128, bias=False),
+        nn.BatchNorm1d(128),
         nn.ReLU(),
-        nn.Linear(96, len(MARKS) + len(SIDES)),
+        nn.Linear(128, len(MARKS) + len(SIDES)),
     )
 
 
@@ -47,9 +47,9 @@ def train(pool: Samples) -> None:
     chance = np.random.default_rng(0)
 
     def next_batch() -> Batch:
-        return batch(pool, chance, 64)
+        return batch(pool, chance, 96)
 
-    model = fit(build, next_batch, STEPS, loss=loss, rate=5e-3, decay=0.05)
+    model = fit(build, next_batch, STEPS, loss=loss, rate=5e-3, decay=0.05, bfloat16=True)
     export(model, [*MARKS, *(f"antenna-{side}" for side in SIDES)], WEIGHTS)
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from puzzlepilot.drawing.canvas import font
 from puzzlepilot.games.slide.rules import SIDES
@@ -29,12 +29,12 @@ from training.slide_art.painting import (
     paint_ground,
     paint_piece,
 )
-from training.slide_art.shapes import box, disc, mask, ring
+from training.slide_art.shapes import Shape, box, disc, mask, ring
 from training.slide_art.styles import Style, invent_mark, invent_style
 
 _SIDE = 5
-_KINDS = {"": 16, "clutter": 5, "blank": 8, "teleporter": 14, "player": 5, "goal": 7, "other": 10}
-_KINDS |= {"key": 14, "lock": 12} | {f"portal-{side}": 2.5 for side in SIDES}
+_KINDS = {"": 13, "clutter": 5, "blank": 9, "teleporter": 15, "player": 5, "goal": 8, "other": 9}
+_KINDS |= {"key": 17, "lock": 13} | {f"portal-{side}": 2.5 for side in SIDES}
 _LETTERS = "?!+#%&<>=*123457ABEFHKMNRSTWXYZaehikmnrstxz"
 _LEVELS = 36
 """Features are kept as bytes, so many to a unit."""
@@ -74,8 +74,12 @@ def batch(
 def _sheet(seed: int) -> Samples:
     chance = Random(f"sheet {seed}")
     style = invent_style(chance, largest=chance.choice([40, 40, 60, 100]))
-    if chance.random() < 0.05:
-        style = replace(style, pitch=chance.uniform(1.2, 1.3))
+    if chance.random() < 0.12:  # Where a neighbour's antenna comes close.
+        style = replace(style, pitch=chance.uniform(1.2, 1.5))
+    if chance.random() < 0.08:
+        style = replace(style, grid="through")
+    if chance.random() < 0.1:  # A face that is lighter or darker than the ground.
+        style = replace(style, fill=chance.uniform(-0.2, 0.3))
     if chance.random() < 0.1:  # As a hairline looks on a large square.
         style = replace(style, wall=0.6 * style.wall, smooth=True)
     pitch = style.size * style.pitch
@@ -96,15 +100,29 @@ def _sheet(seed: int) -> Samples:
         if chance.random() < 0.08:  # Between squares, or on part of one.
             aside = chance.choice([1, 1j, 1 + 1j]) * chance.uniform(0.35, style.pitch - 0.35)
             spots.append((centre + aside * style.size, chance.choice([1, 1, 0.5]), nothing))
+    if chance.random() < 0.25:
+        image = _mottled(image, chance, style.size)
     picture = Picture(damaged(image, chance, style))
     zoom = picture.width / image.width
     boxes = []
     for centre, scale, _ in spots:
-        side = style.size * zoom * scale * chance.uniform(0.92, 1.1)
+        error = chance.uniform(0.93, 1.08) if chance.random() < 0.85 else chance.uniform(0.8, 1.18)
+        side = style.size * zoom * scale * error
         at = centre * zoom + side * complex(chance.gauss(0, 0.02), chance.gauss(0, 0.02))
         boxes.append(Box.around((at.real, at.imag), side, side * chance.uniform(0.96, 1.04)))
     levels = (features(cut(picture, boxes)) * _LEVELS).round().clip(-127, 127).astype(np.int8)
     return Samples(levels, np.array([target for _, _, target in spots]))
+
+
+def _mottled(image: Image.Image, chance: Random, size: float) -> Image.Image:
+    """Unevenly lit, in patches of any size from a grain to a few squares."""
+    patch = max(1, size * 2 ** chance.uniform(-4, 1.5))
+    shape = int(image.height / patch) + 2, int(image.width / patch) + 2, 3
+    depth = chance.uniform(5, 40)
+    shade = np.random.default_rng(chance.getrandbits(32)).uniform(0, depth, (*shape[:2], 1))
+    sheet = Image.fromarray(np.broadcast_to(shade, shape).astype(np.uint8))
+    sheet = sheet.resize(image.size, Image.Resampling.BILINEAR)
+    return ImageChops.add(image, sheet, offset=-round(depth / 2))
 
 
 def _paint_square(
@@ -112,6 +130,8 @@ def _paint_square(
 ) -> list[int]:
     base, _, side = kind.partition("-")
     mark = facing(invent_mark(chance, style, base), [side or "right"])
+    if base in ("key", "lock", "goal") and chance.random() < 0.35:
+        mark = _distorted(mark, chance)
     colour = style.accents.get(base, style.ink)
     if kind in ("key", "lock"):
         colour = chance.choice([style.ink, *style.key_colours])
@@ -127,6 +147,17 @@ def _paint_square(
         piece = piece._replace(solid=True)
     paint_piece(image, chance, style, piece)
     return [MARKS.index(kind), *(int(side in sides) for side in SIDES)]
+
+
+def _distorted(mark: Shape, chance: Random) -> Shape:
+    """Smaller, squeezed a little and off centre, as another designer might have it."""
+    scale = chance.uniform(0.75, 1)
+    squeeze = chance.uniform(-0.08, 0.08)
+    shift = complex(chance.gauss(0, 0.015), chance.gauss(0, 0.015))
+    return [
+        ([scale * (point + squeeze * point.conjugate()) + shift for point in points], inked)
+        for points, inked in mark
+    ]
 
 
 def _paint_clutter(image: Image.Image, chance: Random, style: Style, centre: complex) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from puzzlepilot.drawing.canvas import font
-from puzzlepilot.games.slide.rules import SIDES, TYPES, SlideBoard, Square, ranks, tidied
+from puzzlepilot.games.slide.rules import SIDES, TYPES, SlideBoard, Square, tidied
 from puzzlepilot.geometry import Box
 from training.slide_art.painting import (
     Piece,
@@ -58,13 +58,13 @@ def invent_screen(seed: int, family: str = "plain", largest: float = 150) -> Scr
     if chance.random() < 0.8:
         _paint_chrome(image, chance, style, bar)
     _paint_board(image, chance, style, board, origin)
-    return Screen(damaged(image, chance, style), board, style)
-
-
-def meaning(board: SlideBoard) -> list[Square]:
-    """What two readings must share: the board without its empty lines or its choice of ids."""
-    rank = ranks(board.labels())
-    return [replace(square, pos=rank[square.pos]) for square in tidied(board.squares)]
+    image = damaged(image, chance, style)
+    zoom, squares = image.width / size[0], []
+    for square in board.squares:
+        corner = origin + complex(*square.pos[::-1]) * pitch - style.size * (0.5 + 0.5j)
+        x, y, width = (round(zoom * value) for value in (corner.real, corner.imag, style.size))
+        squares.append(replace(square, bbox=(x, y, width, width)))
+    return Screen(image, SlideBoard(tuple(squares)), style)
 
 
 def _scattered(chance: Random, rows: int, columns: int) -> SlideBoard:

@@ -56,7 +56,8 @@ def brightness(colour: Colour) -> float:
 
 
 def mixed(one: Colour, other: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + share * (b - a)) for a, b in zip(one, other, strict=True))
+    levels = (round(a + share * (b - a)) for a, b in zip(one, other, strict=True))
+    red, green, blue = (min(max(level, 0), 255) for level in levels)
     return red, green, blue
 
 

@@ -1,8 +1,8 @@
 """Seeded puzzles whose shortest route has a wanted length.
 
-Start from scattered squares and no goal. Move one square at a time, keeping each change that
-does not bring the farthest normal square nearer, until one lies at the wanted distance. That
-square becomes the goal, which changes no route up to it.
+Start from scattered squares and no goal. Move one square at a time, often into line with the
+farthest normal square, and keep each change that does not bring that one nearer, until one lies at
+the wanted distance. That square becomes the goal, which changes no route up to it.
 """
 
 from __future__ import annotations
@@ -35,12 +35,14 @@ def deal_puzzle(seed: int, length: int) -> SlideBoard:
             continue
         rows, columns = zip(*(square.pos for square in squares), strict=True)
         # A picture shows neither empty lines round the board nor that every other one is empty.
-        if min(rows) == min(columns) == 0 and math.gcd(*rows) == math.gcd(*columns) == 1:
-            return SlideBoard(tidied(squares))
+        rows, columns = (tuple(n - min(axis) for n in axis) for axis in (rows, columns))
+        if math.gcd(*rows) == math.gcd(*columns) == 1:
+            placed = zip(squares, rows, columns, strict=True)
+            return SlideBoard(tidied(replace(square, pos=(r, c)) for square, r, c in placed))
 
 
 def _grown(chance: random.Random, length: int) -> list[Square] | None:
-    side = 6 + length // 4
+    side = 6 + length // 4 + max(0, length - 12) // 2
     cells = list(product(range(side), range(side + 2)))
     pieces = [("player", None, None), *[("normal", None, None)] * (4 + length)]
     squares = [Square((0, 0), *piece) for piece in pieces]
@@ -50,9 +52,11 @@ def _grown(chance: random.Random, length: int) -> list[Square] | None:
         squares += [Square((0, 0), kind, link=link) for link in links for kind in kinds]
     spots = chance.sample(cells, len(squares))
     squares = [replace(square, pos=cell) for square, cell in zip(squares, spots, strict=True)]
-    farthest = 0
+    farthest, tip = 0, spots[0]
     for _ in range(_CHANGES):
         index, cell = chance.randrange(len(squares)), chance.choice(cells)
+        if chance.random() < 0.6:
+            cell = chance.choice([(tip[0], cell[1]), (cell[0], tip[1])])
         if any(square.pos == cell for square in squares):
             continue
         trial = [*squares[:index], replace(squares[index], pos=cell), *squares[index + 1 :]]
@@ -63,6 +67,7 @@ def _grown(chance: random.Random, length: int) -> list[Square] | None:
             return trial
         if max(ends) >= farthest:
             squares, farthest = trial, min(max(ends), length)
+            tip = trial[ends[max(ends)]].pos
     return None
 
 

@@ -103,6 +103,7 @@ def overlay(canvas: Canvas, layout: Layout, solution: SlideSolution) -> None:
         canvas.rectangle(box, (*GREEN, 70), GREEN, width, side / 6)
     badges: list[tuple[Point, str, Colour]] = []
     trips: Counter[tuple[Cell, Cell]] = Counter()
+    jumps: Counter[tuple[Cell, Cell]] = Counter()
     steps = zip(solution.route, solution.opened_locks(), strict=True)
     for number, (slide, locks) in enumerate(steps, 1):
         start, landing, end = (_centre(c, layout) for c in (slide.start, slide.landing, slide.end))
@@ -122,7 +123,13 @@ def overlay(canvas: Canvas, layout: Layout, solution: SlideSolution) -> None:
         badges.append((_between(tail, tip, 0.36), str(number), ORANGE))
         if end != landing:
             _jump(canvas, landing, end, side, width)
-            badges.append((_between(landing, end, 0.5), str(number), PURPLE))
+            # Jumps between one pair share a line, so their numbers stand side by side on it.
+            pair = min(slide.landing, slide.end), max(slide.landing, slide.end)
+            one, other = sorted((landing, end))
+            earlier = jumps[pair]
+            jumps[pair] += 1
+            aside = (-1) ** earlier * ((earlier + 1) // 2) * 2.2 * radius / math.dist(landing, end)
+            badges.append((_between(one, other, 0.5 + aside), str(number), PURPLE))
         for cell in [slide.end, *locks] if locks else ():
             box = layout[cell].grown(side / 8)
             canvas.rectangle(box, None, SKY, width, side / 6)

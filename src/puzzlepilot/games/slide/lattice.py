@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, product
+from math import remainder
 from statistics import fmean
 from typing import NamedTuple
 
@@ -38,6 +39,27 @@ class _Lines(NamedTuple):
 
 
 def place(sights: Sequence[Sight]) -> Placing:
+    """What may be no square at all has no say in the lattice, and stays only if it lies on it."""
+    placing = _place([sight for sight in sights if sight.is_firm])
+    kept = list(placing.sights.values())
+    doubtful = [s for s in sights if not s.is_firm and _has_room(s.box, placing)]
+    return _place(kept + doubtful)._replace(ignored=placing.ignored) if doubtful else placing
+
+
+def _has_room(box: Box, placing: Placing) -> bool:
+    others = [sight.box for sight in placing.sights.values()]
+    if any(other.grown(box.width / 2).contains(box.centre) for other in others):
+        return False
+    if not placing.axes:
+        return _in_line(box, others)
+    pitches = placing.axes.across[0], placing.axes.down[1]
+    return all(
+        abs(remainder(at - origin, pitch)) < _TOLERANCE * box.width
+        for at, origin, pitch in zip(box.centre, placing.axes.origin, pitches, strict=True)
+    )
+
+
+def _place(sights: Sequence[Sight]) -> Placing:
     size = sights[0].box.width
     fallback: Placing | None = None
     for kept in _choices(sights, size):

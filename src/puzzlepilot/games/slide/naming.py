@@ -1,7 +1,8 @@
 """From sights to typed and paired squares. What cannot be told becomes `unknown`, with a reason.
 
-The rules settle some doubts: teleporters come in twos, and a key comes with a lock. Each reading
-of the doubtful squares is weighed by the network's odds and by how well it keeps to those rules.
+The rules settle some doubts: there is a player and a goal, teleporters come in twos, and a key
+comes with a lock. Each reading of the doubtful squares is weighed by the network's odds and by how
+well it keeps to those rules.
 """
 
 from __future__ import annotations
@@ -44,11 +45,13 @@ def name_squares(sights: Mapping[Cell, Sight]) -> dict[Cell, Name]:
     names = {cell: _by_mark(sight) for cell, sight in sights.items()}
     names |= _players(likely("player"))
     names |= _teleporters(likely(*_BARE))
+    for mark in ("player", "goal"):
+        names |= _the_missing(mark, sights, names)
     pairable = {
         cell: sight
         for cell, sight in sights.items()
         if sight.marks["key"] + sight.marks["lock"] > 0.1
-        and not names[cell].label.startswith("teleporter")
+        and not names[cell].label.startswith(("teleporter", "player", "goal"))
     }
     return names | _keys_and_locks(pairable)
 
@@ -65,6 +68,18 @@ def _by_mark(sight: Sight) -> Name:
         return _unknown(what)
     label = "normal" if mark == "blank" else mark
     return Name(label, odds) if odds >= _SURE else _unknown(f"may be {label}, but is unclear", odds)
+
+
+def _the_missing(
+    mark: str, sights: Mapping[Cell, Sight], names: Mapping[Cell, Name]
+) -> dict[Cell, Name]:
+    """If no square is surely the player, or the goal: the one that is by far most like it."""
+    if any(name.label == mark for name in names.values()):
+        return {}
+    odds = {cell: s.marks[mark] / (1.001 - s.marks[mark]) for cell, s in sights.items()}
+    best = max(odds, key=odds.__getitem__)
+    share = odds[best] / (sum(odds.values()) + 10 * _ODD)
+    return {best: Name(mark, share)} if share >= _SURE else {}
 
 
 def _players(filled: Mapping[Cell, Sight]) -> dict[Cell, Name]:

@@ -1,19 +1,20 @@
 """Where a picture has square outlines, from its edges alone, so that no colour is assumed.
 
 `empty_boxes` looks at every size for outlines with nothing in them, as the player and each normal
-square are. They give the size of the board's squares, and `boxes_like` then finds all of that size.
+square are. They give the size of the board's squares, and `Outlines` then finds all of that size.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzlepilot.games.slide.tiles import cut
-from puzzlepilot.geometry import Box
+from puzzlepilot.geometry import Axes, Box
 from puzzlepilot.vision.picture import Picture, Pixels
 
 _LEVELS = 4
@@ -124,24 +125,54 @@ def _outermost(picture: Picture, boxes: Sequence[Box]) -> Iterator[Box]:
             yield Box(x - left, y - top, x + right, y + bottom)
 
 
-def boxes_like(picture: Picture, models: Sequence[Box]) -> list[Box]:
-    """Every outline of the models' size that is not far fainter than they are."""
-    width, height = np.median([(box.width, box.height) for box in models], 0).tolist()
-    factor = max(1, int(width / 13))
-    small = picture.reduced(factor)
+class Outlines:
+    """The outlines of the models' size that are not far fainter than they are."""
+
+    def __init__(self, picture: Picture, models: Sequence[Box]) -> None:
+        self._size = np.median([(box.width, box.height) for box in models], 0).tolist()
+        self._factor = max(1, int(self._size[0] / 13))
+        across, down = (round(side / self._factor) for side in self._size)
+        self._side, self._shift = min(across, down), np.array([across, down]) / 2 - 1
+        self._score = _outline_scores(picture.reduced(self._factor), across, down)
+        typical = np.median(self._scores_at(np.array([box.centre for box in models])))
+        self._least = max(0.14 * float(typical), 12)
+
+    def strongest(self) -> list[Box]:
+        """Those that outdo all that overlap them, the strongest first."""
+        centres = (_peaks(self._score, self._least, self._side) + self._shift) * self._factor
+        return self._boxes(centres)
+
+    def on_lattice(self, axes: Axes) -> list[Box]:
+        """Those on a lattice, where the edges of close neighbours may outdo a faint one."""
+        ends = (np.array(self._score.shape[::-1]) + self._shift) * self._factor
+        pitches = axes.across[0], axes.down[1]
+        lines = (np.arange(o % p, e, p) for o, p, e in zip(axes.origin, pitches, ends, strict=True))
+        centres = np.stack(np.meshgrid(*lines), -1).reshape(-1, 2)
+        scores = self._scores_at(centres)
+        return self._boxes(centres[np.argsort(-scores)[: (scores >= self._least).sum()]])
+
+    def _scores_at(self, centres: Array) -> Array:
+        xs, ys = (centres / self._factor - self._shift).round().astype(int).T
+        height, width = self._score.shape
+        near = [
+            self._score[(ys + dy).clip(0, height - 1), (xs + dx).clip(0, width - 1)]
+            for dx, dy in product((-1, 0, 1), repeat=2)
+        ]
+        best: Array = np.max(near, 0).astype(int)
+        return best
+
+    def _boxes(self, centres: Array) -> list[Box]:
+        return [Box.around((x, y), *self._size) for x, y in centres.tolist()]
+
+
+def _outline_scores(picture: Picture, across: int, down: int) -> NDArray[np.uint16]:
+    """By a box's top left corner: the strength of its weakest side."""
     # A margin lets a square touch the picture's edge.
-    planes = [_edges(np.pad(np.asarray(band), 3, "edge")) for band in small.image.split()]
+    planes = [_edges(np.pad(np.asarray(band), 3, "edge")) for band in picture.image.split()]
     level, upright = (np.maximum(np.maximum(r, g), b) for r, g, b in zip(*planes, strict=True))
-    across, down = round(width / factor), round(height / factor)
     if level.shape[0] <= down + 2 or level.shape[1] <= across + 2:
-        return []
-    level_sides, upright_sides = _sides(level, across, down), _sides(upright.T, down, across).T
-    score = np.minimum(level_sides, upright_sides)
-    shift = np.array([across, down]) / 2 - 1
-    at = (np.array([box.centre for box in models]) / factor - shift).round().astype(int).clip(1)
-    typical = np.median([score[y - 1 : y + 2, x - 1 : x + 2].max(initial=0) for x, y in at])
-    centres = (_peaks(score, max(0.14 * typical, 12), min(across, down)) + shift) * factor
-    return [Box.around((x, y), width, height) for x, y in centres.tolist()]
+        return np.zeros((1, 1), np.uint16)
+    return np.minimum(_sides(level, across, down), _sides(upright.T, down, across).T)
 
 
 def _sides(edges: Pixels, length: int, distance: int) -> NDArray[np.uint16]:

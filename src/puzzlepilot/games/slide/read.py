@@ -22,7 +22,7 @@ from puzzlepilot.game import Reading
 from puzzlepilot.games.slide import lattice
 from puzzlepilot.games.slide.lattice import Placing
 from puzzlepilot.games.slide.naming import name_squares
-from puzzlepilot.games.slide.outlines import apart, boxes_like, empty_boxes
+from puzzlepilot.games.slide.outlines import Outlines, apart, empty_boxes
 from puzzlepilot.games.slide.rules import MOST_LOCKS, SlideBoard, labelled, ranks, tidied
 from puzzlepilot.games.slide.sights import MEMORY, Sight, look_at
 from puzzlepilot.games.slide.tiles import SPAN, contrast, cut, features
@@ -64,7 +64,8 @@ def _sights_by_size(picture: Picture) -> Iterator[list[Sight]]:
     seeds = [sight for sight in look_at(picture, empty_boxes(picture)) if sight.is_familiar]
     players = [sight.box for sight in seeds if sight.mark == "player"]
     for models in _by_size([sight.box for sight in seeds]):
-        boxes = boxes_like(picture, models)
+        outlines = Outlines(picture, models)
+        boxes = outlines.strongest()
         if not boxes:
             continue
         width, height = boxes[0].width, boxes[0].height
@@ -78,7 +79,18 @@ def _sights_by_size(picture: Picture) -> Iterator[list[Sight]]:
             if start and not any(sight.is_familiar for sight in more):
                 break  # The strongest came first, so the rest is texture.
         if sum(sight.is_familiar for sight in sights) >= 2:
-            yield sights
+            yield sights + _overlooked(picture, outlines, sights)
+
+
+def _overlooked(picture: Picture, outlines: Outlines, sights: Sequence[Sight]) -> list[Sight]:
+    """Squares that were missed at first, and that the lattice of the others points to."""
+    axes = lattice.place(sights).axes
+    if not axes:
+        return []
+    known = [sight.box.grown(-0.3 * sight.box.width) for sight in sights]
+    boxes = outlines.on_lattice(axes)[: len(sights) + _BATCH]
+    vacant = [box for box in boxes if not any(other.contains(box.centre) for other in known)]
+    return [sight for sight in look_at(picture, vacant) if sight.is_firm]
 
 
 def _by_size(boxes: list[Box]) -> Iterator[list[Box]]:
@@ -201,7 +213,7 @@ def _matched(picture: Picture, board: SlideBoard) -> tuple[dict[Cell, Box], list
             "the board's squares are not the ones in the picture; start from the file that"
             " 'parse' writes, or give two distant squares a \"_pixel_bbox\": [x, y, width, height]"
         )
-    outlines = boxes_like(picture, list(given.values()))
+    outlines = Outlines(picture, list(given.values())).strongest()
     boxes = {}
     for cell, guess in _filled_in(given, board).items():
         near = guess.grown(-0.3 * guess.width)

@@ -170,8 +170,8 @@ def linked(board: SlideBoard, kind: str) -> dict[int, list[Cell]]:
 def check_playable(board: SlideBoard) -> None:
     """Raise `BoardError` unless the board has one meaning as a puzzle."""
 
-    def refuse(message: str, cell: Cell) -> BoardError:
-        return BoardError(message, ("squares", list(board.labels()).index(cell)))
+    def refuse(message: str, cell: Cell, key: str = "type") -> BoardError:
+        return BoardError(message, ("squares", list(board.labels()).index(cell), key))
 
     if unknown := cells_of(board, "unknown"):
         others = f" (also unknown: {places(unknown[1:])})" if unknown[1:] else ""
@@ -188,7 +188,8 @@ def check_playable(board: SlideBoard) -> None:
     for group, cells in linked(board, "teleporter").items():
         if len(cells) != 2:
             count = counted(len(cells), "teleporter")
-            raise refuse(f"group {group} has {count}, at {places(cells)}, and needs 2", cells[-1])
+            message = f"group {group} has {count}, at {places(cells)}, and needs 2"
+            raise refuse(message, cells[-1], "group")
 
 
 def oddities(board: SlideBoard) -> list[str]:

@@ -33,6 +33,11 @@ class Sight(NamedTuple):
         return self.marks["nothing"] < 0.85
 
     @property
+    def is_firm(self) -> bool:
+        """Whether it is a square, whatever it holds."""
+        return self.marks["nothing"] < 0.2
+
+    @property
     def is_familiar(self) -> bool:
         """Whether it is surely one of the puzzle's squares, and not, say, a button."""
         return (self.marks["nothing"] + self.marks["other"] < 0.1 and self.mark != "dot") or (

@@ -1,0 +1,96 @@
+"""Puzzle files as `puzzle_solver` writes them, their mistakes, and the text grid."""
+
+import json
+
+import pytest
+
+import puzzlepilot
+from puzzlepilot.games.slide.formats import from_text, to_text
+from puzzlepilot.games.slide.rules import TYPES
+
+
+def row(*squares):
+    """A puzzle file of one row. A square is a type, or a dict of its fields."""
+    fields = [{"type": square} if isinstance(square, str) else square for square in squares]
+    return {"squares": [{"pos": [0, n]} | square for n, square in enumerate(fields)]}
+
+
+def key(link=1):
+    return {"type": "key", "lock_id": link}
+
+
+LOCK = {"type": "lock", "lock_id": 1}
+TELEPORTER = {"type": "teleporter", "group": 4}
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "words"),
+    [
+        (row("normal", "goal"), ["no player"]),
+        (row("player", "normal"), ["no goal"]),
+        (row("player", "player", "goal"), ["2 players", "(0,0)", "(0,1)"]),
+        (row("player", TELEPORTER, "goal"), ["group 4", "(0,1)"]),
+        (row("player", *[TELEPORTER] * 3, "goal"), ["3 teleporters", "(0,3)"]),
+        (row("player", {"type": "portal", "side": "lefft"}, "goal"), ["(0,1)", "left"]),
+        (row("player", "goal", {"type": "normal", "pos": [0, 1]}), ["two squares at (0,1)"]),
+        (row("player", "gaol"), ["(0,1)", "goal"]),
+        (row("player", {}, "goal"), ["(0,1)", '"type"']),
+        (row("player", key("red"), "goal"), ["(0,1)", "whole number"]),
+        (row("player", {"type": "goal", "pos": [0, 1.5]}), ['"pos"', "1.5"]),
+        (row(), ["no squares"]),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_the_square(cli, puzzle, words):
+    outcome = cli("solve", "-", stdin=json.dumps(puzzle))
+    assert outcome.status == 2 and outcome.err.count("\n") == 1
+    assert [word for word in words if word not in outcome.err] == []
+
+
+def test_an_unknown_square_says_which_line_to_edit(cli, tmp_path):
+    text = json.dumps(row("player", "normal", "unknown", "goal"), indent=2)
+    (tmp_path / "puzzle.json").write_text(text)
+    line = text[: text.index('"unknown"')].count("\n") + 1
+    outcome = cli("solve", tmp_path / "puzzle.json")
+    assert outcome.status == 2 and f"line {line}" in outcome.err
+    assert all(word in outcome.err for word in ("(0,2)", *TYPES))
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "length", "said"),
+    [
+        (row("player", "teleporter", "goal"), 2, "teleporter at (0,1) has no group"),
+        (row("player", "portal", "goal"), 2, "portal at (0,1) has no side"),
+        (row("player", "key", "lock", "goal"), 3, "key at (0,1) has no lock_id"),
+        (row("player", key(7), "goal"), 2, "key at (0,1) has no lock"),
+        (row("player", LOCK, "goal"), 2, "lock at (0,1) has no key"),
+        (row("player", key(), LOCK, LOCK, "goal"), 2, ""),
+        (row(key(), "player", key(), LOCK, "goal"), 2, ""),
+        (row("player", key(), LOCK, "goal", key()), 2, ""),
+        (row("goal", "player", "normal", "goal"), 1, ""),
+    ],
+)
+def test_an_odd_square_gets_the_obvious_meaning(puzzle, length, said):
+    answer = puzzlepilot.solve(puzzle)
+    assert len(answer.moves) == length
+    assert said in answer._solution.message and bool(said) == bool(answer._solution.message)
+
+
+def test_negative_places_extra_keys_and_pixel_boxes_are_kept_or_ignored():
+    box = {"_pixel_center": [15, 25], "_pixel_bbox": [10, 20, 10, 10]}
+    squares = [{"pos": [-3, -9], "type": "player"} | box, {"pos": [-3, 10**6], "type": "goal"}]
+    board = puzzlepilot.parse({"squares": squares, "notes": ["a note"], "level": 3})
+    assert board.to_dict() == {"game": "slide", "squares": squares, "notes": ["a note"]}
+    assert puzzlepilot.solve(board).moves == ["right"]
+
+
+def test_a_text_grid_may_be_spaced_or_packed():
+    spaced = from_text("P  -  <  T1\nT1 -  .  G\n")
+    assert spaced == from_text("P <T\nT .G\n") == from_text(to_text(spaced))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("P - G\n- x -\n", "line 2: 'x'"), ("P - G\n- .\n", "line 2 has 2 cells")]
+)
+def test_a_mistake_in_a_text_grid_names_its_line(text, words):
+    with pytest.raises(puzzlepilot.BoardError, match=words):
+        from_text(text)
