@@ -46,7 +46,8 @@ public:
     Worth worth(Game& game, Random random, bool branch) {
         if (!game.advance()) return {1, 1};
         const Guess guess = chooser_.choose(game.now);
-        if (guess.method == Method::endgame) return {guess.options[0].worth, guess.options[0].worth};
+        if (guess.method == Method::endgame)
+            return {guess.options[0].worth, guess.options[0].worth};
         const bool judged = learning_ && guess.method == Method::look_ahead;
         if (judged && branch) record_shortlist(game.now, guess.options);
         std::vector<Outcome> first, second;
@@ -108,14 +109,16 @@ private:
         return rival;
     }
 
-    Worth worth_of(Game& game, int cell, Random random, bool branch, std::vector<Outcome>& outcomes) {
+    Worth worth_of(Game& game, int cell, Random random, bool branch,
+                   std::vector<Outcome>& outcomes) {
         const Square square = game.now.position[cell];
         const double safety = 1 - game.now.odds.risk(cell);
         for (int mines = 0; mines <= std::popcount(square.unknown); ++mines) {
             Insight& after = scratch(game.now.position);
             after.position.open(cell, mines - square.owed);
             if (!after.count(default_budget)) continue;
-            Outcome outcome{mines - square.owed, ratio(after.odds.layouts, game.now.odds.layouts), 1, {}};
+            Outcome outcome{
+                mines - square.owed, ratio(after.odds.layouts, game.now.odds.layouts), 1, {}};
             if (!after.solved()) {
                 after.survey.look(after.position, after.odds);
                 outcome.traits = after.survey.whole();
@@ -151,7 +154,8 @@ private:
         }
         int left = position.mines_left;
         for (int cell : game.shuffle)
-            game.mined[cell] = position.is_unknown(cell) ? left-- > 0 : position[cell].state == State::mine;
+            game.mined[cell] =
+                position.is_unknown(cell) ? left-- > 0 : position[cell].state == State::mine;
     }
 };
 

@@ -102,14 +102,16 @@ std::optional<Choice> advise(const Judge& judge, std::string_view symbols, int w
     Pulse pulse(give_way_to_signals);
     Insight now(position_of(symbols, width, mines), pulse);
     // The second count is of the cells that the first left in doubt.
-    if (!now.count(default_budget) || now.solved() || !now.count(default_budget)) return std::nullopt;
+    if (!now.count(default_budget) || now.solved() || !now.count(default_budget))
+        return std::nullopt;
     Chooser chooser(judge, effort_of(levels), pulse);
     auto guess = chooser.analyse(now);
     if (!guess && now.position.safe.empty()) guess = chooser.choose(now);
     if (!guess) return std::nullopt;
     Choice choice{static_cast<int>(guess->method), {}};
     for (const Option& option : guess->options)
-        choice.second.emplace_back(now.position.index_of(option.cell), option.worth, option.progress);
+        choice.second.emplace_back(now.position.index_of(option.cell), option.worth,
+                                   option.progress);
     return choice;
 }
 

@@ -66,14 +66,16 @@ bool Chooser::play_out(const Insight& now, std::vector<Option>& options) {
 
 void Chooser::deepen(const Insight& now, std::vector<Option>& options) {
     const double bar = options[0].worth * (1 - 0.003 * effort_.finalists);
-    const auto close = std::ranges::count_if(options, [&](auto& option) { return option.worth > bar; });
+    const auto close =
+        std::ranges::count_if(options, [&](auto& option) { return option.worth > bar; });
     const auto finalists = std::min<std::ptrdiff_t>(close, effort_.finalists);
     if (finalists < 2 || !effort_.depth) return;
     options.resize(finalists);
     // The two estimates err in different ways, so their blend beats either.
     for (Option& option : options)
-        option.worth = 0.3 * option.worth +
-                       0.7 * lookahead.weigh(now, option.cell, effort_.depth, effort_.follow_ups).worth;
+        option.worth =
+            0.3 * option.worth +
+            0.7 * lookahead.weigh(now, option.cell, effort_.depth, effort_.follow_ups).worth;
     sort_by_worth(options);
 }
 
@@ -118,13 +120,15 @@ std::optional<int> Chooser::joker(Insight& now, const Guess& guess, int jokers) 
     double plain = 0;
     for (Option& option : options) {
         plain = lookahead.weigh(now, option.cell, 0, 0).worth;
-        option.worth = plain + now.odds.risk(option.cell) * lookahead.worth_of_mine(now, option.cell);
+        option.worth =
+            plain + now.odds.risk(option.cell) * lookahead.worth_of_mine(now, option.cell);
     }
     sort_by_worth(options);
     // The loss still to come, in logarithms, is shared among the jokers. One is spent where it
     // gains a fair part of its share, or more than a joker commonly does.
     const double gain = std::log(options[0].worth / plain), loss = -std::log(plain);
-    if (plain > 0 && gain < std::min(0.5 * loss / jokers, 0.3) && loss > 0.1 * jokers) return std::nullopt;
+    if (plain > 0 && gain < std::min(0.5 * loss / jokers, 0.3) && loss > 0.1 * jokers)
+        return std::nullopt;
     return options[0].cell;
 }
 

@@ -110,7 +110,8 @@ int Endgame::split(std::size_t at, int size, Mask asked) {
         for (Mask mask : masks(at, size)) arena_[ends[std::popcount(mask & around)]++] = mask;
         int total = 0;
         for (int number = 0; number < 9; ++number)
-            if (counts[number]) total += split(ends[number] - counts[number], counts[number], asked);
+            if (counts[number])
+                total += split(ends[number] - counts[number], counts[number], asked);
         return total;
     }
     if (size == 2) return 1;
@@ -118,7 +119,8 @@ int Endgame::split(std::size_t at, int size, Mask asked) {
     const Memo known = memo(key);
     if (known.key == key && known.exact) return known.bound;
     Mask safest = doubtful;
-    const int bound = known.key == key ? known.bound : size - Counters(masks(at, size)).fewest(safest);
+    const int bound =
+        known.key == key ? known.bound : size - Counters(masks(at, size)).fewest(safest);
     groups_.push_back({at, size, bound, asked, doubtful, key});
     return bound;
 }

@@ -13,11 +13,13 @@ void weigh_alone(const Part& part, double odds, std::vector<double>& risks, Puls
     before[0] = after.back() = 1;
     for (const Box& box : part.boxes)
         for (const Edge& edge : part.edges_of(box))
-            before[edge.to] += before[edge.from] * (choose[box.size][edge.mines] * powers[edge.mines]);
+            before[edge.to] +=
+                before[edge.from] * (choose[box.size][edge.mines] * powers[edge.mines]);
     for (auto box = part.boxes.rbegin(); box != part.boxes.rend(); ++box) {
         Wide mined, clear;
         for (const Edge& edge : part.edges_of(*box)) {
-            const Wide onward = after[edge.to] * (choose[box->size][edge.mines] * powers[edge.mines]);
+            const Wide onward =
+                after[edge.to] * (choose[box->size][edge.mines] * powers[edge.mines]);
             after[edge.from] += onward;
             mined += before[edge.from] * onward * edge.mines;
             clear += before[edge.from] * onward * (box->size - edge.mines);
@@ -57,7 +59,8 @@ void Beliefs::update(int clue, std::array<double, 8>& messages, double odds) {
     // first[n][k + 1] weighs k mines among the first n cells, and last[k + 1] among those after.
     double first[9][10] = {{0, 1}}, last[10] = {0, 1};
     for (int n = 0; n < count; ++n)
-        for (int k = 1; k <= owed + 1; ++k) first[n + 1][k] = first[n][k] + first[n][k - 1] * others[n];
+        for (int k = 1; k <= owed + 1; ++k)
+            first[n + 1][k] = first[n][k] + first[n][k - 1] * others[n];
     for (int n = count; n--;) {
         double mined = 0, clear = 0;
         for (int k = 0; k <= owed; ++k) {

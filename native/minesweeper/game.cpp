@@ -18,7 +18,8 @@ Game::Game(const Rules& rules, std::uint64_t seed, Pulse& pulse)
     for (std::size_t drawn = 0; drawn < shuffle.size(); ++drawn) {
         std::swap(shuffle[drawn], shuffle[drawn + random() % (shuffle.size() - drawn)]);
         const int cell = shuffle[drawn] = position.cell_at(shuffle[drawn]);
-        const bool next_to_start = std::ranges::find(position.steps, cell - start) != position.steps.end();
+        const bool next_to_start =
+            std::ranges::find(position.steps, cell - start) != position.steps.end();
         if (placed < rules.mines && cell != start && !(rules.modern && roomy && next_to_start))
             mined[cell] = true, ++placed;
     }

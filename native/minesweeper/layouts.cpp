@@ -44,7 +44,8 @@ private:
         if (!parts_left)
             return place(0, interior_, mines, mask, [&](Mask whole) { masks_.push_back(whole); });
         const Part& part = parts_[parts_left - 1];
-        walk(parts_left - 1, part.boxes.size(), static_cast<int>(part.nodes.size()) - 1, mines, mask);
+        walk(parts_left - 1, part.boxes.size(), static_cast<int>(part.nodes.size()) - 1, mines,
+             mask);
     }
 
     void walk(std::size_t id, std::size_t boxes_left, int node, int mines, Mask mask) {
@@ -75,7 +76,8 @@ void link(const Position& position, Layouts& layouts) {
 }  // namespace
 
 std::optional<Layouts> list_position(const Position& position, const Odds& odds, int most) {
-    if (!odds.exact || position.unknowns > most_cells || odds.layouts.log2() > std::log2(most + 0.5))
+    if (!odds.exact || position.unknowns > most_cells ||
+        odds.layouts.log2() > std::log2(most + 0.5))
         return std::nullopt;
     Layouts layouts;
     for (int cell = 0; cell < position.size(); ++cell)

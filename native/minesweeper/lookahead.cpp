@@ -33,7 +33,8 @@ std::vector<Option> Lookahead::shortlist(const Insight& now, int most, double ma
         const int unknowns = std::popcount(position[option.cell].unknown);
         bool plain = !position[option.cell].numbers && (unknowns == 8 || unknowns == 5);
         if (plain)
-            position.for_unknown_around(option.cell, [&](int next) { plain &= !position[next].numbers; });
+            position.for_unknown_around(option.cell,
+                                        [&](int next) { plain &= !position[next].numbers; });
         return plain && plain_seen[unknowns]++ >= (unknowns == 8 ? 1 : 2);
     });
     for (Option& option : options) {
@@ -90,7 +91,8 @@ double Lookahead::value(Insight& after, int depth, int follow_ups) {
     after.survey.look(after.position, after.odds);
     const double judged = std::min(judge_.position(after.survey.whole()), 1.0);
     if (!depth) return judged;
-    if (const auto safe = after.survey.next_safe) return weigh(after, *safe, depth - 1, follow_ups).worth;
+    if (const auto safe = after.survey.next_safe)
+        return weigh(after, *safe, depth - 1, follow_ups).worth;
     if (const auto forced = forced_guess(after.position))
         return weigh(after, *forced, depth - 1, follow_ups).worth;
     double best = 0;

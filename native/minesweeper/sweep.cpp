@@ -189,7 +189,8 @@ int Sweeper::find_or_add(const Key& key) {
         for (int state = 0; state < count; ++state)
             if (next_[state] == key) return state;
     } else {
-        const std::uint64_t hash = (key.words[0] + key.words[1] * 0xD6E8FEB86659FD93) * 0x9E3779B97F4A7C15;
+        const std::uint64_t hash =
+            (key.words[0] + key.words[1] * 0xD6E8FEB86659FD93) * 0x9E3779B97F4A7C15;
         auto at = static_cast<std::size_t>(hash >> (64 - std::countr_zero(table_.size())));
         for (; table_[at] >= 0; at = (at + 1) & (table_.size() - 1))
             if (next_[table_[at]] == key) return table_[at];
@@ -225,7 +226,8 @@ void Sweeper::finish(int nodes, Part& part) {
     part.edges.resize(kept);
     part.entries = 0;
     for (Node& node : part.nodes) {
-        node.at = static_cast<int>(part.entries);  // Nobody tallies a part so large that this wraps.
+        node.at =
+            static_cast<int>(part.entries);  // Nobody tallies a part so large that this wraps.
         if (node.most >= 0) part.entries += node.length();
     }
 }

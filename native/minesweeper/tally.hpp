@@ -92,7 +92,8 @@ public:
         const int first = std::max(all - most, 0), last = std::min(all - fewest, size);
         if (first > last) return;
         Count ways = 1;
-        for (int n = 0; n < std::min(first, size - first); ++n) ways = ways * ((size - n) / (n + 1.0));
+        for (int n = 0; n < std::min(first, size - first); ++n)
+            ways = ways * ((size - n) / (n + 1.0));
         for (int n = first; n <= last; ++n) {
             ways_[all - n - fewest] = ways;
             ways = ways * ((size - n) / (n + 1.0));
@@ -148,7 +149,8 @@ public:
             onward_[n] = interior.ways(end_.fewest + n);
             if (!onward_[n]) continue;
             mined += products_[end_.at + n] * onward_[n] * static_cast<double>(inside);
-            clear += products_[end_.at + n] * onward_[n] * static_cast<double>(interior.cells - inside);
+            clear +=
+                products_[end_.at + n] * onward_[n] * static_cast<double>(interior.cells - inside);
         }
         rests_.clear();
         for (auto link = links_.rbegin(); link != links_.rend(); ++link) {

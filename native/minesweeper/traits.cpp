@@ -143,12 +143,13 @@ float* Survey::describe_board(float* out) const {
         for (int column : {1, position.width}) corners += position.is_interior(row + column);
     const double bits = odds_->layouts.log2(), inside = odds_->interior ? odds_->interior_risk : 0;
     const double opened = position.width * position.height - position.unknowns;
-    return put(out, {std::log1p(position.unknowns), std::log1p(odds_->interior), std::log1p(opened),
-                     std::log1p(position.mines_left), std::log1p(bits), bits, 1 / (1 + bits), inside,
-                     inside * inside * odds_->interior, inside * inside * edge,
-                     1.0 * position.mines_left / position.unknowns, 1.0 * corners,
-                     std::log(threats.survival), threats.pairs[0], threats.pairs[1],
-                     threats.pairs[2], threats.pairs[3], threats.squares_low, threats.squares_high});
+    return put(out,
+               {std::log1p(position.unknowns), std::log1p(odds_->interior), std::log1p(opened),
+                std::log1p(position.mines_left), std::log1p(bits), bits, 1 / (1 + bits), inside,
+                inside * inside * odds_->interior, inside * inside * edge,
+                1.0 * position.mines_left / position.unknowns, 1.0 * corners,
+                std::log(threats.survival), threats.pairs[0], threats.pairs[1], threats.pairs[2],
+                threats.pairs[3], threats.squares_low, threats.squares_high});
 }
 
 // A *pocket* is a cell with no interior neighbour. A part is *closed* if it holds nothing else.
@@ -165,7 +166,8 @@ float* Survey::describe_frontier(float* out) {
             if (!position.is_unknown(cell)) continue;
             const float chance = risk(cell), variance = chance * (1 - chance);
             bool pocket = true;
-            position.for_unknown_around(cell, [&](int next) { pocket &= position[next].numbers > 0; });
+            position.for_unknown_around(cell,
+                                        [&](int next) { pocket &= position[next].numbers > 0; });
             const int unknowns = std::popcount(position[cell].unknown);
             if (unknowns < 4) lonely[std::max(unknowns, 1) - 1] += variance;
             ++cells, doubt += variance, pockets += pocket * variance;
@@ -225,7 +227,8 @@ std::array<CellTraits, 3> Survey::best_guesses() {
     int inside = 0;
     for (int row : {position.stride, position.height * position.stride})
         for (int column : {1, position.width})
-            if (inside < 2 && position.is_interior(row + column)) inside += offer(cell(row + column));
+            if (inside < 2 && position.is_interior(row + column))
+                inside += offer(cell(row + column));
     for (int next = 0; next < position.size() && odds_->interior && !inside; ++next)
         if (position.is_interior(next)) inside += offer(cell(next));
     return best;
