@@ -8,7 +8,9 @@ import pytest
 
 from puzzlepilot.actions import Click, Finish, Press, Step, Stop, Swipe, Wait
 from puzzlepilot.desktop import WindowGoneError
+from puzzlepilot.desktop.base import as_monitors
 from puzzlepilot.desktop.simulated import SimulatedDesktop
+from puzzlepilot.geometry import Box
 from puzzlepilot.pilot.loop import MOST_FAILURES
 from puzzlepilot.pilot.records import Plan
 from puzzlepilot.pilot.session import carry_out
@@ -207,6 +209,15 @@ def test_ctrl_c_during_a_press_still_releases_the_button():
         stage.play()
     assert not stage.held() and stage.presses == 1
     assert stage.outcomes[0].cause == "user"
+
+
+def test_a_pointer_that_is_reported_late_is_not_taken_for_the_user():
+    stage = Stage()
+    move, pointer, late = stage.move, stage.pointer, []
+    stage.move = lambda point: (late.extend([pointer()] * 2), move(point))
+    stage.pointer = lambda: late.pop() if late else pointer()
+    stage.monitors = lambda: as_monitors([Box(0, 0, 999, 999)])
+    assert stage.play().result == "won"
 
 
 def test_an_unsure_cell_is_never_clicked():

@@ -121,9 +121,37 @@ class Blots(Watched):
         return image
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2, 11])
 def test_an_unseen_mark_is_learnt_in_play(seed):
     assert play(Blots(seed))
+
+
+class Stained(Watched):
+    """Something lies over a cell that is still covered."""
+
+    def painted(self):
+        image, layout = render(self.board())
+        if any(shown is not None for shown in self.field.shown):
+            box = layout[8, 8].grown(-4)
+            ImageDraw.Draw(image).regular_polygon((*box.centre, 14), 5, fill=(230, 0, 230))
+        return image
+
+
+def test_nothing_is_guessed_while_a_covered_cell_cannot_be_read():
+    table, outcomes = Stained(3), []
+    carry_out(SimulatedDesktop(table), Plan("minesweeper"), outcomes.append)
+    assert "cannot read (8,8)" in outcomes[0].message and len(table.buttons) == 1
+
+
+def test_a_face_that_is_gone_is_passed_over():
+    class Faceless(Watched):
+        def frame(self):
+            image = super().frame()
+            if self._seed > 1:
+                image.paste(image.getpixel((0, 0)), self._face.whole_pixels(image.size))
+            return image
+
+    assert len(play(Faceless(), games=3)) == 3
 
 
 def test_a_real_run_replays(cli, tmp_path):

@@ -13,7 +13,7 @@ __all__ = ["Desktop", "Shot", "Window", "WindowGoneError", "capture_window", "op
 
 def open_desktop() -> Desktop:
     """This session's desktop. Use it in a `with` block, and from one thread."""
-    if os.name == "nt":
+    if sys.platform == "win32":
         from puzzlepilot.desktop.windows import WindowsDesktop
 
         return WindowsDesktop()

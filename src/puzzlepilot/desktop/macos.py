@@ -129,7 +129,8 @@ class MacDesktop(Desktop):
 
     @contextmanager
     def listen(self, keys: Sequence[str]) -> Iterator[Callable[[], bool]]:
-        wanted, heard = (_KEYS[keys[-1]], _flags(keys)), []
+        wanted = _KEYS[keys[-1]], _flags(keys)
+        heard: list[int] = []
 
         def hear(proxy: Any, kind: int, event: Any, context: Any) -> Any:
             if kind != Quartz.kCGEventKeyDown:  # The system turns off a tap that answers late.

@@ -1,7 +1,7 @@
 """GNOME, KDE and other Wayland desktops, as far as their X server reaches."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from puzzlepilot.desktop.base import Desktop, Window
@@ -28,11 +28,13 @@ class XWaylandDesktop(X11Desktop):
         # The X server knows nothing of Wayland's windows, but one that is in front has the focus.
         return self.focused() == window.id and super().reaches(window, point)
 
-    def listen(self, keys: Sequence[str]) -> AbstractContextManager[Callable[[], bool]]:
+    @contextmanager
+    def listen(self, keys: Sequence[str]) -> Iterator[Callable[[], bool]]:
         # Keys reach the X server only while one of its windows has the focus, as the game's has.
         if list(keys) != ["escape"]:
             raise no_global_keys(keys)
-        return super().listen(keys)
+        with super().listen(keys) as pressed:
+            yield pressed
 
     def _in_full_view(self, window: Any, area: Box) -> bool:
         return False

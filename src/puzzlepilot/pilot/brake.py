@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -15,24 +16,29 @@ from puzzlepilot.pilot.records import Halt
 _NUDGE = 4
 """Desktop units by which the pointer may stray, as when the desk is bumped."""
 _SLICE = 0.02
+_TRAIL = 6
+"""Our last few moves. A busy desktop may report one of them late, and that is not the user."""
 
 
 class Brake:
     def __init__(self, desktop: Desktop, escape: Callable[[], bool]) -> None:
         self._desktop, self._escape = desktop, escape
-        self.left_at: Point | None = None
+        self._trail: deque[Point] = deque(maxlen=_TRAIL)
+
+    @property
+    def left_at(self) -> Point | None:
         """Where we put the pointer. Until we first move it, it is the user's to move."""
+        return self._trail[-1] if self._trail else None
+
+    def note(self, point: Point) -> None:
+        self._trail.append(point)
 
     def check(self) -> None:
         if self._escape():
             raise Halt("Esc was pressed", "user")
-        if self.strayed() > _NUDGE:
+        pointer = self._trail and self._desktop.pointer()
+        if pointer and all(math.dist(pointer, point) > _NUDGE for point in self._trail):
             raise Halt("the mouse was moved", "user")
-
-    def strayed(self) -> float:
-        """How far the pointer is from where we put it."""
-        pointer = self.left_at and self._desktop.pointer()
-        return math.dist(pointer, self.left_at) if pointer and self.left_at else 0.0
 
     def sleep(self, seconds: float) -> None:
         slices = max(1, math.ceil(seconds / _SLICE))

@@ -76,11 +76,14 @@ class Hands:
 
     def _move(self, point: Point) -> None:
         self._brake.check()
+        if self._brake.left_at is None and (start := self._desktop.pointer()):
+            self._brake.note(start)
         self._desktop.move(point)
-        self._brake.left_at = point
+        self._brake.note(point)
         # Off the screen's edge the pointer stops short, and that is not the user's doing.
-        if self._brake.strayed() and not self._on_a_monitor(point):
-            self._brake.left_at = self._desktop.pointer()
+        arrived = self._desktop.pointer() or point
+        if arrived != point and not self._on_a_monitor(point):
+            self._brake.note(arrived)
 
     def _on_a_monitor(self, point: Point) -> bool:
         return any(m.monitor and m.monitor.contains(point) for m in self._desktop.monitors())

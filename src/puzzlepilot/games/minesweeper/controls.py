@@ -1,7 +1,7 @@
 """Moves to clicks: every safe cell, or else the one best guess.
 
-Unsure cells count as covered and are never clicked, so no move rests on them, and nothing is
-guessed while there are any.
+Unsure cells count as covered and are never clicked, so no move rests on them. Nothing is guessed
+while there are any, except for a few that are known to be open: play may yet prove their number.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from puzzlepilot.games.minesweeper.rules import (
     result,
     symbols,
 )
-from puzzlepilot.games.minesweeper.solve import solve
+from puzzlepilot.games.minesweeper.solve import MinesweeperSolution, solve
 from puzzlepilot.geometry import Cell
 from puzzlepilot.vision.picture import Picture
 
@@ -35,6 +35,8 @@ _log = logging.getLogger(__name__)
 
 Seen = Reading[MinesweeperBoard]
 
+_FACE = Click("face")
+_MOST_UNREAD = 3
 _FLAG_TRIES = 3
 """Rounds of right clicks without one new flag, after which the game is taken to have no flags."""
 
@@ -51,6 +53,7 @@ class MinesweeperPlayer(Player):
         self._picture: Picture | None = None
         self._watched: MinesweeperBoard | None = None
         self._guess: tuple[Cell, float] | None = None
+        self._clicked: set[Cell] = set()
         self._flag_tries = self._flags_seen = 0
 
     def review(self, picture: Picture, reading: Seen) -> Seen:
@@ -67,7 +70,9 @@ class MinesweeperPlayer(Player):
         if _unfinished(board) and self._watched != reading.board:
             return self._doubt(reading, "an opening is not complete")
         solution = solve(board, self._settings)
-        if solution.status != "ok" or MINE in "".join(reading.board.rows):
+        if mines := [cell for cell, symbol in symbols(reading.board.rows) if symbol == MINE]:
+            return self._doubt(reading, f"cannot read {places(mines)}")
+        if solution.status != "ok":
             return self._doubt(reading, f"the board was misread: {solution.message}")
         if _is_fresh(board):  # The user may have started again.
             self._notebook = Notebook()
@@ -78,12 +83,12 @@ class MinesweeperPlayer(Player):
         if safe := sorted(set(solution.safe).difference(reading.unsure)):
             self._guess = None
             return self._open(safe, reading)
-        if reading.unsure or not solution.moves:
+        guesses = self._despite_doubt(solution, reading) if reading.unsure else solution.moves
+        if not guesses:
             return self._doubt(reading, f"cannot read {places(reading.unsure) or 'the board'}")
-        row, column = cell = solution.moves[0]
-        self._guess = cell, solution.probabilities[row][column]
+        self._guess = guesses[0], _risk(solution, guesses[0])
         _log.info("%s", self._guess_in_words())
-        return self._open([cell], reading)
+        return self._open([guesses[0]], reading)
 
     def unseen(self) -> Wait:
         after = f" after {self._guess_in_words()}" if self._guess else ""
@@ -91,10 +96,11 @@ class MinesweeperPlayer(Player):
 
     def restart(self, reading: Seen) -> Step:
         if not self._restarts:
-            face = [Click("face")] if "face" in reading.controls else []
             key = self._settings.new_game_key
-            self._restarts = [Press(key)] if key else [*face, Press("f2"), Press("n")]
+            self._restarts = [Press(key)] if key else [_FACE, Press("f2"), Press("n")]
         elif self._restart_tried:
+            self._restarts.append(self._restarts.pop(0))
+        if self._restarts[0] == _FACE and _FACE.target not in reading.controls:
             self._restarts.append(self._restarts.pop(0))
         self._restart_tried = True
 
@@ -104,7 +110,7 @@ class MinesweeperPlayer(Player):
             begun = set(text) <= set(COVERED + NUMBERS) and not self._finish(new)
             return begun and new.board.rows != reading.board.rows
 
-        return Step(self._restarts[:1], done, moves=0, patience=2)
+        return Step(self._restarts[:1], done, moves=0, patience=3)
 
     def successor(self) -> Player:
         return MinesweeperPlayer(self._settings, self._restarts)
@@ -122,8 +128,22 @@ class MinesweeperPlayer(Player):
             return None
         if end == "won":
             return Finish(end)
+        if self._clicked and "".join(reading.board.rows).count(MINE) == 1:
+            hit = (_at(reading, cell) == MINE for cell in self._clicked if cell in reading.layout)
+            if not any(hit):  # A lone mine where we never clicked is a blemish.
+                return None
         blame = self._guess_in_words() if self._guess else "a cell that was read as safe"
         return Finish(end, f"{blame} hit a mine")
+
+    def _despite_doubt(self, solution: MinesweeperSolution, reading: Seen) -> list[Cell]:
+        """Guesses, the safest first, if a second look left only a few open numbers in doubt."""
+        unsure = reading.unsure
+        if self._watched != reading.board or reading.notes or len(unsure) > _MOST_UNREAD:
+            return []
+        if len(self._notebook.unread_numbers(reading)) < len(unsure):
+            return []
+        risks = sorted((_risk(solution, cell), cell) for cell in reading.layout.keys() - unsure)
+        return [cell for risk, cell in risks if 0 < risk < 1]
 
     def _round_off(self, finish: Finish, reading: Seen) -> Step | Finish:
         """Most games flag the last mines themselves. Some count a win only once we have."""
@@ -170,6 +190,7 @@ class MinesweeperPlayer(Player):
         wide = [cell for cell in cells if mines.isdisjoint(neighbours(cell, height, width))]
         cells = [cell for cell in cells if cell not in wide] + wide[:1]
         self._notebook.note_clicks(cells, reading)
+        self._clicked.update(cells)
 
         def done(new: Seen) -> bool:
             if new.layout.keys() != reading.layout.keys():
@@ -186,6 +207,11 @@ def player(settings: Settings) -> MinesweeperPlayer:
 
 def _at(reading: Seen, cell: Cell) -> str:
     return reading.board.rows[cell[0]][cell[1]]
+
+
+def _risk(solution: MinesweeperSolution, cell: Cell) -> float:
+    assert solution.probabilities
+    return solution.probabilities[cell[0]][cell[1]] or 0.0
 
 
 def _marking(cells: Sequence[Cell], reading: Seen) -> Step:

@@ -63,17 +63,20 @@ class Notebook:
             elif cell in self.safe:
                 least = len(self.mines.intersection(around))
                 lessons[cell] = NUMBERS[least : len(set(around) - safe) + 1]
-        opened = [
-            cell
-            for cell in reading.unsure
-            if (cell in lessons and cell not in self.mines)
-            or any(sure.get(near) == "0" for near in neighbours(cell, board.height, board.width))
-        ]
-        for alike in _by_look(opened, reading):
+        for alike in _by_look(self.unread_numbers(reading), reading):
             fitting = _numbers_that_fit(alike, sure, board)
             for cell in alike:
                 lessons[cell] = "".join(n for n in lessons.get(cell, NUMBERS) if n in fitting)
         return lessons
+
+    def unread_numbers(self, reading: Reading[MinesweeperBoard]) -> list[Cell]:
+        """The unsure cells that are known to be open, or look just like one that is."""
+        board, opened = reading.board, self.safe.intersection(self._changed(reading))
+        for cell, symbol in symbols(board.rows):
+            if symbol == "0" and cell not in reading.unsure:
+                opened.update(neighbours(cell, board.height, board.width))
+        groups = _by_look(list(reading.unsure), reading)
+        return [cell for alike in groups if opened.intersection(alike) for cell in alike]
 
     def _changed(self, reading: Reading[MinesweeperBoard]) -> list[Cell]:
         clicked = [cell for cell in self._before if cell in reading.features]
