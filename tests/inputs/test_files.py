@@ -94,6 +94,7 @@ def test_a_picture_on_standard_input_or_the_clipboard(cli, monkeypatch):
         FILE.replace('"\n  ]', '",\n  ],').encode(),
         ("Mein Brett für heute\n\n" + FILE).encode("cp1252"),
         f"[{FILE}]".encode(),
+        f"```json\n{FILE}\n```\n".encode(),
         json.dumps({"rows": BOARD.rows}).encode(),
     ],
     ids=lambda data: repr(data[:12]),

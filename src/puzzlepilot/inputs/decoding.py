@@ -30,6 +30,7 @@ _MARKS = {
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 _ODD_SPACES = dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), " ")
 _TIDY = _INVISIBLE | _ODD_SPACES
+_FENCE = re.compile(r"^ *```\w* *$")
 
 
 def is_picture(head: bytes) -> bool:
@@ -49,9 +50,10 @@ def lines_of(stream: IO[bytes], head: bytes) -> Iterator[str]:
             text.detach()  # The stream is the caller's to close.
 
 
-def _tidy(text: str) -> str:
-    """Without the invisible characters and odd spaces that come with pasting."""
-    return text.replace("\x1a", "") if text.isascii() else text.translate(_TIDY)
+def _tidy(line: str) -> str:
+    """Without the invisible characters, odd spaces and Markdown fences that come with pasting."""
+    line = line.replace("\x1a", "") if line.isascii() else line.translate(_TIDY)
+    return _FENCE.sub("", line) if len(line) < 40 else line
 
 
 def joined(lines: Iterable[str]) -> str:
