@@ -4,7 +4,8 @@
     tiles = grid.tiles(picture, 16)     # one small picture for each cell of grid.layout
 
 Cells must be about square and 9 to 400 pixels wide. `vision.periods` finds places that repeat,
-and `vision.rulings` grows each into a grid.
+and `vision.rulings` grows each into a grid along its lines. Where cells are round, soft or
+textured there are no lines to follow, and `vision.folds` measures how far the pattern goes on.
 """
 
 from __future__ import annotations
@@ -19,12 +20,14 @@ import numpy as np
 
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.geometry import Axes, Box, Layout
+from puzzlepilot.vision.folds import spread
 from puzzlepilot.vision.periods import Pyramid, Seed, find_seeds
 from puzzlepilot.vision.picture import Picture, Pixels
 from puzzlepilot.vision.regions import Mask
 from puzzlepilot.vision.rulings import grow
 
-_MOST_ATTEMPTS = 12
+_METHODS = (grow, 12), (spread, 3)
+"""Each with the number of seeds that it may try."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Grid:
         }
 
     def tiles(self, picture: Picture, side: int, only: Mask | None = None) -> Pixels:
-        """Each cell as a square tile, row by row; with `only`, just the cells where that is true."""
+        """Each cell as a square tile, row by row; with `only`, just where that is true."""
         if only is not None:
             if only.mean() > 0.2:
                 return self.tiles(picture, side)[only]
@@ -101,25 +104,37 @@ def find_grid(picture: Picture, least: int = 3) -> Grid:
 def find_grids(picture: Picture, least: int = 3) -> Iterator[Grid]:
     """Every grid with at least `least` cells each way, as it is found: the most regular first."""
     pyramid = Pyramid(picture)
-    seeds = find_seeds(pyramid)
+    all_seeds = find_seeds(pyramid)
     grids: list[Grid] = []
-    for _ in range(_MOST_ATTEMPTS):
-        if not seeds:
-            break
-        seed, *seeds = seeds
-        if lines := grow(pyramid, seed, least):
-            grid = Grid(tuple(lines[0].tolist()), tuple(lines[1].tolist()))
-            seeds = [other for other in seeds if not _explains(grid, other)]
-            if not any(_same(grid, other) for other in grids):
-                grids.append(grid)
-                yield grid
-        else:
-            seeds = [other for other in seeds if not _alike(seed, other)]
+    for method, attempts in _METHODS:
+        seeds = all_seeds
+        for _ in range(attempts):
+            if not seeds:
+                break
+            seed, *seeds = seeds
+            if lines := method(pyramid, seed, least):
+                grid = Grid(tuple(lines[0].tolist()), tuple(lines[1].tolist()))
+                seeds = [other for other in seeds if not _explains(grid, other)]
+                known = _same if method is grow else _mostly_within
+                if not any(known(grid, other) for other in grids):
+                    grids.append(grid)
+                    yield grid
+            else:
+                seeds = [other for other in seeds if not _alike(seed, other)]
 
 
 def _same(grid: Grid, other: Grid) -> bool:
     alike = (grid.rows, grid.columns) == (other.rows, other.columns)
     return alike and math.dist(grid.box, other.box) < grid.pitch[0] / 4
+
+
+def _mostly_within(grid: Grid, other: Grid) -> bool:
+    """Whether the grid adds little to another of its pitch."""
+    one, two = grid.box, other.box
+    wide = min(one.right, two.right) - max(one.left, two.left)
+    high = min(one.bottom, two.bottom) - max(one.top, two.top)
+    within = max(wide, 0) * max(high, 0) > 0.7 * one.width * one.height
+    return within and math.isclose(grid.pitch[0], other.pitch[0], rel_tol=0.1)
 
 
 def _explains(grid: Grid, seed: Seed) -> bool:

@@ -50,6 +50,11 @@ class Pyramid:
             self.images[factor * 2] = self.images[factor].reduce(2)
             factor *= 2
 
+    def factor_for(self, seed: Seed) -> int:
+        """The coarsest scale that still shows the seed's cells well."""
+        fine = [factor for factor in self.images if min(seed.across, seed.down) / factor >= 17]
+        return max(fine, default=1)
+
 
 def edge_strength(steps: Floats) -> Floats:
     """Steps in brightness, from 0 to 1. A faint line counts nearly as much as a bold one."""

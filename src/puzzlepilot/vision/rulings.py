@@ -12,6 +12,8 @@ Everything here is written for the upright lines. The level ones use the picture
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +29,8 @@ _PARTS = 6
 """A cell's side is measured in this many stretches."""
 _LEAST_CROSSED = 0.42
 """The share of the lines that must cross a row for it to belong."""
+_BOLD = 8
+"""A step in brightness that can be the grid's border."""
 _MOST_MISSED = 4
 """Lines in a row that may be invisible."""
 _OVERHANG = 0.2
@@ -45,6 +49,11 @@ class Ruling(NamedTuple):
     def part(self, cells: slice) -> Ruling:
         lines = slice(cells.start, cells.stop + 1)
         return Ruling(self.places[lines], self.seen[lines])
+
+
+class _Lines(NamedTuple):
+    contrast: Floats
+    borders: Callable[[Floats], Places]
 
 
 class Axis:
@@ -90,6 +99,12 @@ class Axis:
         result: Floats = at_line.max(axis=2)
         return result
 
+    def borders(self, places: Places, contrast: Floats) -> Places:
+        """For each line, how well it would do as the grid's border, from 0 to 1."""
+        pitch = places[1] - places[0]
+        shares = np.minimum((contrast > _BOLD).mean(axis=0) / 0.6, 1)
+        return np.concatenate([[places[0] < pitch], shares, [places[-1] > self.length - pitch]])
+
     def _steps(self, crossing: Places, left: int, right: int) -> Floats:
         """Rows by stretches by x: how much brighter it is just right of x than just left of it."""
         top, bottom = np.clip(crossing[[0, -1]], 0, self._height).tolist()
@@ -114,8 +129,7 @@ class Axis:
 
 def grow(pyramid: Pyramid, seed: Seed, least: int) -> tuple[Places, Places] | None:
     """The lines of the grid that holds the seed, if it has `least` cells or more each way."""
-    fine = [factor for factor in pyramid.images if min(seed.across, seed.down) / factor >= 17]
-    factor = max(fine, default=1)
+    factor = pyramid.factor_for(seed)
     x, y, reach, across, down = (size / factor for size in seed)
     upright = Axis(pyramid.images[factor], False, across)
     level = Axis(pyramid.images[factor], True, down)
@@ -130,8 +144,8 @@ def grow(pyramid: Pyramid, seed: Seed, least: int) -> tuple[Places, Places] | No
         in_rows = upright.contrast(columns.places, rows.places)
         in_columns = level.contrast(rows.places, columns.places)
         block = _crossed_block(
-            in_rows,
-            in_columns,
+            _Lines(in_rows, partial(upright.borders, columns.places)),
+            _Lines(in_columns, partial(level.borders, rows.places)),
             _cells_between(rows.places, ys[0], ys[-1]),
             _cells_between(columns.places, xs[0], xs[-1]),
         )
@@ -198,20 +212,22 @@ def _walk(response: list[float], first: float, pitch: float) -> list[tuple[float
 
 
 def _crossed_block(
-    upright: Floats, level: Floats, rows: slice, columns: slice
+    upright: _Lines, level: _Lines, rows: slice, columns: slice
 ) -> tuple[slice, slice] | None:
     """The rows and columns, around the given ones, that the lines cross."""
     for _ in range(3):
         if min(rows.stop - rows.start, columns.stop - columns.start) < 2:
             return None
-        in_rows = upright[:, columns.start : columns.stop - 1]
+        in_rows = upright.contrast[:, columns.start : columns.stop - 1]
         # Beside bold lines, faint ones are more likely noise than grid.
         faintest = min(6, max(1.5, 0.15 * float(np.quantile(in_rows[rows], 0.25, method="lower"))))
-        rows = _best_run((in_rows > faintest).mean(axis=1), rows)
+        borders = level.borders(level.contrast[columns])
+        rows = _best_run((in_rows > faintest).mean(axis=1), borders, rows)
         if rows.stop - rows.start < 2:
             return None
-        in_columns = level[:, rows.start : rows.stop - 1]
-        columns = _best_run((in_columns > faintest).mean(axis=1), columns)
+        in_columns = level.contrast[:, rows.start : rows.stop - 1]
+        borders = upright.borders(upright.contrast[rows])
+        columns = _best_run((in_columns > faintest).mean(axis=1), borders, columns)
     return (rows, columns) if columns.stop - columns.start > 2 < rows.stop - rows.start else None
 
 
@@ -221,18 +237,19 @@ def _halved(contrast: Floats, rows: slice, columns: slice) -> bool:
     if inside.shape[1] < 4:
         return False
     fainter, bolder = sorted(float(np.median(inside[:, start::2])) for start in (0, 1))
-    return fainter < min(bolder / 5, 6)
+    shares = sorted(float((inside[:, start::2] > bolder / 2).mean()) for start in (0, 1))
+    return fainter < min(bolder / 5, 6) and shares[0] < shares[1] / 2
 
 
-def _best_run(crossed: Places, around: slice) -> slice:
-    """The run of rows that is best crossed, among those that hold the best of the given rows."""
+def _best_run(crossed: Places, borders: Places, around: slice) -> slice:
+    """The run of rows that is best crossed and bordered, and holds the best of the given rows."""
     anchor = around.start + int(crossed[around].argmax())
     if crossed[anchor] < _LEAST_CROSSED:
         return slice(0, 0)
-    totals = np.concatenate([[0], np.minimum(crossed - _LEAST_CROSSED, 0.15).cumsum()])
-    return slice(
-        int(totals[: anchor + 1].argmin()), anchor + 1 + int(totals[anchor + 1 :].argmax())
-    )
+    gains = np.interp(crossed, [0, 0.15, _LEAST_CROSSED, 0.7, 0.95], [-1, -0.3, 0, 0.12, 0.7])
+    totals = np.concatenate([[0], gains.cumsum()])
+    starts, stops = (totals - borders / 2)[: anchor + 1], (totals + borders / 2)[anchor + 1 :]
+    return slice(int(starts.argmin()), anchor + 1 + int(stops.argmax()))
 
 
 def _smoothed(ruling: Ruling, factor: int) -> Places:

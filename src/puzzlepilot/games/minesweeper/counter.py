@@ -15,10 +15,18 @@ import numpy as np
 from puzzlepilot.games.minesweeper import text
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.grid import Grid
-from puzzlepilot.vision.picture import Picture, Pixels
+from puzzlepilot.vision.picture import Floats, Picture, Pixels
 from puzzlepilot.vision.regions import blobs
 
-_USUAL = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (8, 10): 10, (14, 18): 40, (20, 24): 99}
+_USUAL = {
+    (8, 8): 10,
+    (9, 9): 10,
+    (16, 16): 40,
+    (16, 30): 99,
+    (8, 10): 10,
+    (14, 18): 40,
+    (20, 24): 99,
+}
 """The total of each well-known size. It chooses between numbers on the screen, and no more."""
 _FRACTION = re.compile(r"(?<![\d~/])(\d{1,4}) ?/ ?(\d{1,4})(?![\d~/:])")
 _NUMBER = re.compile(r"(?:^|(?<=[^/] )|(?<=a:))(-?\d{1,4})(?=$| (?![/:]))")
@@ -56,20 +64,7 @@ def usual_total(grid: Grid) -> int | None:
 
 
 def find_total(picture: Picture, grid: Grid, tally: Tally) -> Total | None:
-    left, top, right, bottom = _surroundings(picture, grid)
-    grey, board = picture.grey[top:bottom, left:right], grid.box.moved(-left, -top)
-    tallest = round(max(1.3 * grid.pitch[1], 26))
-    seen: set[Box] = set()
-    for contrast in _CONTRASTS:
-        boxes = [box.moved(left, top) for box in text.find_lines(grey, contrast, tallest, board)]
-        lines = dict(_spelled(picture, [box for box in boxes if box not in seen]))
-        seen.update(lines)
-        total = _from_fraction(lines, tally)
-        if contrast == _CONTRASTS[0]:
-            total = total or _from_number(picture, grid, lines, tally)
-        if total:
-            return total if _confirmed(picture, total.box, lines[total.box]) else None
-    return None
+    return _from_display(picture, grid, tally) or _from_text(picture, grid, tally)
 
 
 def find_face(picture: Picture, grid: Grid) -> Box | None:
@@ -89,10 +84,60 @@ def find_face(picture: Picture, grid: Grid) -> Box | None:
     return None
 
 
+def _from_display(picture: Picture, grid: Grid, tally: Tally) -> Total | None:
+    """The classic counter of mines left: red digits on black, above the board's left end."""
+    pitch, board = max(grid.pitch[0], 16), grid.box
+    reach = min(board.width / 2, 8 * pitch)
+    corner = Box(board.left - pitch, board.top - 4.5 * pitch, board.left + reach, board.top)
+    left, top, right, bottom = edges = corner.whole_pixels(picture.image.size)
+    if min(right - left, bottom - top) < 6:
+        return None
+    for found in text.find_lit(np.asarray(picture.image.crop(edges)), board.moved(-left, -top))[:2]:
+        box = found.moved(left, top)
+        if box.width < box.height or np.median(picture.resample(box, 8, 4)[..., 1:]) > 60:
+            continue
+        cuts = text.spell(_cuts(picture, box))
+        totals = [_left_plus_flags(cut.sure, tally) for cut in cuts]
+        total = max(totals, key=lambda total: totals.count(total) * (total is not None))
+        agreed = tally.sure and totals.count(total) > 1 and {*totals} <= {total, None}
+        if not agreed:
+            guesses = [_left_plus_flags(cut.likeliest, tally) for cut in cuts]
+            total = usual_total(grid) if guesses.count(usual_total(grid)) > 1 else None
+        if total and tally.least <= total <= tally.most:
+            return Total(total, box)
+    return None
+
+
+def _left_plus_flags(says: str, tally: Tally) -> int | None:
+    return int(says) + tally.flags if re.fullmatch(r"-?\d{2,4}", says) else None
+
+
+def _from_text(picture: Picture, grid: Grid, tally: Tally) -> Total | None:
+    left, top, right, bottom = _surroundings(picture, grid)
+    grey, board = picture.grey[top:bottom, left:right], grid.box.moved(-left, -top)
+    tallest, usual = round(max(1.3 * grid.pitch[1], 26)), usual_total(grid)
+    seen: set[Box] = set()
+    for contrast in _CONTRASTS:
+        boxes = [box.moved(left, top) for box in text.find_lines(grey, contrast, tallest, board)]
+        spelled = dict(_spelled(picture, [box for box in boxes if box not in seen]))
+        seen.update(spelled)
+        # Digits in doubt will do where they give just the total that this size should have.
+        for lenient in (False, True) if usual else (False,):
+            lines = {box: says.likeliest if lenient else says.sure for box, says in spelled.items()}
+            total = _from_fraction(lines, tally, usual)
+            if contrast == _CONTRASTS[0]:
+                total = total or _from_number(grid, lines, tally)
+            if total and total.mines == usual:
+                return total
+            if total and not lenient and _confirmed(picture, total.box, lines[total.box]):
+                return total
+    return None
+
+
 def _surroundings(picture: Picture, grid: Grid) -> tuple[int, int, int, int]:
     """The board with room for a panel on each side, however much plain ground lies between."""
     left, top, right, bottom = grid.box.whole_pixels(picture.image.size)
-    across, down = picture.grey[top : bottom : 3], picture.grey[:, left : right : 3].T
+    across, down = picture.grey[top:bottom:3], picture.grey[:, left:right:3].T
     wide, high = round(max(5 * grid.pitch[0], 180)), round(max(4 * grid.pitch[1], 90))
     return (
         left - _reach(across[:, :left][:, ::-1], wide),
@@ -110,7 +155,7 @@ def _reach(outward: Pixels, room: int) -> int:
     return min(int(beyond[0]) + room, outward.shape[1]) if len(beyond) else outward.shape[1]
 
 
-def _spelled(picture: Picture, boxes: list[Box]) -> Iterator[tuple[Box, str]]:
+def _spelled(picture: Picture, boxes: list[Box]) -> Iterator[tuple[Box, text.Spelling]]:
     kept, columns = [], 0.0
     for box in boxes:
         length = 1.3 * text.HEIGHT * (box.width / box.height + 1)
@@ -119,25 +164,31 @@ def _spelled(picture: Picture, boxes: list[Box]) -> Iterator[tuple[Box, str]]:
     return zip(kept, text.spell([text.strip(picture, box) for box in kept]), strict=True)
 
 
+def _cuts(picture: Picture, box: Box) -> list[Floats]:
+    """One line, cut in three ways."""
+    ways = (0, 1.5), (1 / 20, 1.3), (1 / 10, 1.65)
+    return [text.strip(picture, box.grown(box.height * room), stretch) for room, stretch in ways]
+
+
 def _confirmed(picture: Picture, box: Box, says: str) -> bool:
     """Whether the line ends in the same number when it is cut otherwise."""
-    others = [text.strip(picture, box.grown(box.height / 20), stretch) for stretch in (1.3, 1.65)]
-    wanted = re.findall(r"-?\d+", says)[-1:]
-    return any(re.findall(r"-?\d+", other)[-1:] == wanted for other in text.spell(others))
+    wanted, cuts = re.findall(r"-?\d+", says)[-1:], text.spell(_cuts(picture, box))
+    return all(re.findall(r"-?\d+", cut.likeliest)[-1:] == wanted for cut in cuts)
 
 
-def _from_fraction(lines: dict[Box, str], tally: Tally) -> Total | None:
+def _from_fraction(lines: dict[Box, str], tally: Tally, usual: int | None) -> Total | None:
     """`12/40`: flags placed, or mines left, out of the total."""
     for box, says in lines.items():
         for found in _FRACTION.finditer(says):
             part, whole = map(int, found.groups())
             miscount = min(abs(part - tally.flags), abs(whole - part - tally.flags))
-            if tally.least <= whole <= tally.most and miscount <= (0 if tally.sure else 3):
+            agrees = miscount <= (0 if tally.sure else 3) or part <= whole == usual
+            if agrees and tally.least <= whole <= tally.most:
                 return Total(whole, box)
     return None
 
 
-def _from_number(picture: Picture, grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | None:
+def _from_number(grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | None:
     """A bare number that counts the mines left, and is not the clock."""
     pitch, cells, usual = grid.pitch[1], grid.rows * grid.columns, usual_total(grid)
     numbers = [
@@ -151,10 +202,7 @@ def _from_number(picture: Picture, grid: Grid, lines: dict[Box, str], tally: Tal
     chosen = [number for number in likely if number.value + tally.flags == usual][:1]
     beside = grid.box.grown(max(3.5 * pitch, 70))
     close = [number for number in likely if beside.contains(number.box.centre)]
-    classic = [number for number in close if _is_classic(picture, grid, number.box)]
-    if classic and (tally.sure or chosen):
-        chosen += classic
-    elif not chosen and tally.sure:
+    if not chosen and tally.sure:
         chosen = _without_clocks(close, [n for n in numbers if beside.contains(n.box.centre)], grid)
         # It may count the flags placed, or show the total and never change.
         if tally.flags and any(number.value in (tally.flags, usual) for number in chosen):
@@ -162,16 +210,6 @@ def _from_number(picture: Picture, grid: Grid, lines: dict[Box, str], tally: Tal
     if len({number.value for number in chosen}) != 1:
         return None
     return Total(chosen[0].value + tally.flags, chosen[0].box)
-
-
-def _is_classic(picture: Picture, grid: Grid, box: Box) -> bool:
-    """Red digits on black, above the board's left end."""
-    if box.bottom > grid.box.top or not grid.box.left - grid.pitch[0] < box.centre[0] < (
-        grid.box.left + min(grid.box.width / 2.5, 6 * grid.pitch[0])
-    ):
-        return False
-    red, green, blue = np.median(picture.resample(box, 8, 4), axis=(0, 1))
-    return bool(max(green, blue) < 60 and red > 1.5 * max(green, blue) + 10)
 
 
 def _without_clocks(likely: list[_Number], numbers: list[_Number], grid: Grid) -> list[_Number]:

@@ -30,6 +30,7 @@ _ODDITY = 0.8
 """The cost of what players do, but seldom: a flag too many, or one far from every number."""
 _FIT = 0.4
 """The gain of a number that fits. Without it the rules would favour a board with no numbers."""
+_FLAG_ODDS = 3
 _MOST_TRIALS = 36
 _REPEATED = 3
 """A mark on this many cells is part of the skin, and no pointer or blemish."""
@@ -68,7 +69,7 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
     free = known == BLANK
     if any(allowed):
         scores = scores + np.stack([_prior(symbols) for symbols in allowed])
-    chances = softmax((scores + 0.6 * _shared(scores, kinds)) / 1.6)
+    chances = softmax(_flags_favoured((scores + 0.6 * _shared(scores, kinds)) / 1.6))
     strange = chances[:, -1] * (np.bincount(kinds)[kinds] < _REPEATED)
     foreign = chances[:, -1] > 0.6
     chances = chances[:, :-1] / chances[:, :-1].sum(axis=1, keepdims=True) + np.float32(1e-12)
@@ -90,7 +91,9 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
                 results.append((now.cost - trial.cost - offer.price, offer, trial))
         gain, offer, trial = max(results, key=lambda result: result[0], default=(0, None, now))
         if offer is None or gain <= 0:
-            confidence = np.where(free & (now.names == first), _weighed(chances, results), confidence)
+            confidence = np.where(
+                free & (now.names == first), _weighed(chances, results), confidence
+            )
             break
         # A large kind that sets many numbers right is proved. A lone cell is only a suggestion.
         rivals = [other for other, rival, _ in results if (rival.members & offer.members).any()]
@@ -103,7 +106,9 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
     blamed = now.blanks.doubtful | now.conflicts | (sheet.count(now.conflicts) > 0)
     confidence[blamed] = np.minimum(confidence[blamed], 0.5)
     unsure = confidence < _SURE
-    return Settled(now.blanks.symbols, confidence, unsure, now.conflicts, foreign, now.blanks.contrast)
+    return Settled(
+        now.blanks.symbols, confidence, unsure, now.conflicts, foreign, now.blanks.contrast
+    )
 
 
 def _judged(sheet: Sheet, names: Symbols, blanks: Blanks) -> _Trial:
@@ -112,9 +117,29 @@ def _judged(sheet: Sheet, names: Symbols, blanks: Blanks) -> _Trial:
     overflagged = (numbers >= 0) & (sheet.count(among(symbols, FLAG + MINE)) > numbers)
     stray = among(symbols, FLAG + QUESTION) & (sheet.count(numbers > 0) == 0)
     unopened = (numbers == 0) & (sheet.count(symbols == COVERED) > 0)
-    odd = overflagged | stray | unopened
+    odd = overflagged | stray | unopened | _too_near(sheet, symbols)
     cost = _CONFLICT * conflicts.sum() + _ODDITY * odd.sum() - _FIT * (numbers > 0).sum()
     return _Trial(names, blanks, conflicts, odd, float(cost))
+
+
+def _too_near(sheet: Sheet, symbols: Symbols) -> Mask:
+    """Shown mines that behave like flags: all beside numbers, though most of the field is not."""
+    mines, far = symbols == MINE, sheet.count(numbers_in(symbols) > 0) == 0
+    hidden = (far & (symbols == COVERED)).sum()
+    result: Mask = mines & (mines.sum() > 2 and hidden > 20 and not (mines & far).any())
+    return result
+
+
+def _flags_favoured(scores: Floats) -> Floats:
+    """Players place far more flags than question marks, and most of their flags are right."""
+    flag, *others = (LABELS.index(symbol) for symbol in FLAG + QUESTION + WRONG_FLAG)
+    counts = np.bincount(scores.argmax(axis=1), minlength=len(LABELS))
+    commonest = max([flag, *others], key=lambda label: counts[label])
+    if counts[commonest] < _REPEATED:
+        return scores
+    favoured = scores.copy()
+    favoured[scores.argmax(axis=1) == commonest, flag] += _FLAG_ODDS
+    return favoured
 
 
 def _at_stake(now: _Trial, members: Mask) -> float:
@@ -166,11 +191,14 @@ def _weighed(chances: Floats, results: Sequence[tuple[float, _Offer, _Trial]]) -
 
 
 def _wrong_flags(names: Symbols, looks: Floats, free: Mask) -> Symbols:
-    """Some games mark a wrong flag, once the game is lost, only by turning its ground red."""
+    """Some games mark a wrong flag, once the game is lost, only by turning it or its ground red."""
     flags = (names == FLAG) & free
     if not flags.any() or not (names == MINE).any():
         return names
     red, green, blue = np.median(cells.colours(looks)[:, 1:-1, [1, -2]], axis=(1, 2)).T
     redness = red - np.maximum(green, blue)
     usual = np.median(redness[among(names, FLAG + BLANK + COVERED)])
-    return np.where(flags & (redness > max(usual, 0) + 40), WRONG_FLAG, names)
+    red, green, blue = cells.colours(looks).transpose(3, 0, 1, 2)
+    reddest = (red - np.maximum(green, blue))[:, 2:-2, 2:-2].max(axis=(1, 2))
+    turned = (redness > max(usual, 0) + 40) | (reddest > max(np.median(reddest[flags]), 0) + 90)
+    return np.where(flags & turned, WRONG_FLAG, names)
