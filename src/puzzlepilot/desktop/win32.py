@@ -62,6 +62,7 @@ for library, name, result, *arguments in (
     (user, "WindowFromPoint", HANDLE, POINT),
     (user, "GetForegroundWindow", HANDLE),
     (user, "SetForegroundWindow", BOOL, HANDLE),
+    (user, "SetWindowPos", BOOL, HANDLE, HANDLE, *[c_int] * 4, UINT),
     (user, "IsWindowVisible", BOOL, HANDLE),
     (user, "IsIconic", BOOL, HANDLE),
     (user, "GetWindowLongW", LONG, HANDLE, c_int),
@@ -95,7 +96,7 @@ for library, name, result, *arguments in (
     (security, "GetTokenInformation", BOOL, HANDLE, c_int, c_void_p, DWORD, c_void_p),
 ):
     with suppress(AttributeError):  # The DPI calls came with Windows 10.
-        function = getattr(library, name)
+        function = getattr(library, str(name))
         function.restype, function.argtypes = result, arguments
 
 PER_MONITOR, PER_MONITOR_V2 = -3, -4

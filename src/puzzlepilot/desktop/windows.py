@@ -57,7 +57,12 @@ class WindowsDesktop(Desktop):
 
     def windows(self) -> list[Window]:
         handles: list[int] = []
-        user.EnumWindows(win32.Visitor(lambda handle, _: handles.append(handle) or True), 0)
+
+        def visit(handle: int, _: int) -> bool:
+            handles.append(handle)
+            return True
+
+        user.EnumWindows(win32.Visitor(visit), 0)
         found = [Window(handle, _title(handle)) for handle in handles if _shows(handle)]
         return [w for w in found if (w.title or w.id == self.focused()) and _client(w.id)]
 
@@ -86,6 +91,8 @@ class WindowsDesktop(Desktop):
     def activate(self, window: Window) -> None:
         win32.send(MouseInput())  # Only the sender of the last input may change the front window.
         user.SetForegroundWindow(window.id)
+        same_place, without_waiting = 0x3, 0x4000
+        user.SetWindowPos(window.id, None, 0, 0, 0, 0, same_place | without_waiting)
 
     def reaches(self, window: Window, point: Point) -> bool:
         under = user.WindowFromPoint(POINT(int(point[0]), int(point[1])))

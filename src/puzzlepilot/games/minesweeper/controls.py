@@ -36,7 +36,7 @@ _log = logging.getLogger(__name__)
 Seen = Reading[MinesweeperBoard]
 
 _FACE = Click("face")
-_MOST_UNREAD = 3
+_MOST_UNREAD = 8
 _FLAG_TRIES = 3
 """Rounds of right clicks without one new flag, after which the game is taken to have no flags."""
 
