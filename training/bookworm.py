@@ -27,7 +27,7 @@ from tests.support.damage import jpeg, rescaled
 from training import fit
 from training.bookworm_tiles import MARGIN, SIDE, Composer
 
-SHEETS, STEPS, BATCH = 1600, 5500, 128
+SHEETS, STEPS, BATCH = 2000, 12_000, 128
 NO_FACE = -100
 NOTHING = (NO_FACE, tiles.OTHER, 0, 0, 0, 0)
 
@@ -42,9 +42,17 @@ def worn(image: Image.Image, random: Random, brightness: float) -> tuple[Picture
     image = ImageEnhance.Brightness(image).enhance(brightness)
     if random.random() < 0.3:
         image = ImageEnhance.Color(image).enhance(random.uniform(0.85, 1.15))
+    if random.random() < 0.3:  # A monitor's profile, or a video's levels.
+        levels = (np.arange(256) / 255) ** random.uniform(0.8, 1.25)
+        black, whites = random.uniform(0, 16), [random.uniform(228, 255) for _ in range(3)]
+        image = image.point(
+            [round(black + x * (white - black)) for white in whites for x in levels]
+        )
     if random.random() < 0.15:
         image = image.filter(ImageFilter.GaussianBlur(random.uniform(0.3, 1)))
-    image = rescaled(image.crop((0, 0, 460, 460)), scale, resample=random.choice([*Image.Resampling]))
+    image = rescaled(
+        image.crop((0, 0, 460, 460)), scale, resample=random.choice([*Image.Resampling])
+    )
     return Picture(jpeg(image, random.randint(30, 92)) if random.random() < 0.5 else image), scale
 
 
@@ -52,7 +60,9 @@ def sheet_samples(composer: Composer) -> Iterator[Sample]:
     random = composer.random
     image, placed = composer.sheet()
     dimmed = random.random() < 0.07
-    brightness = random.uniform(0.3, 0.76) if dimmed else min(max(random.gauss(1, 0.05), 0.86), 1.15)
+    brightness = (
+        random.uniform(0.3, 0.76) if dimmed else min(max(random.gauss(1, 0.05), 0.86), 1.15)
+    )
     picture, scale = worn(image, random, brightness)
 
     def crop(box: Box) -> Pixels:
@@ -75,7 +85,9 @@ def sheet_samples(composer: Composer) -> Iterator[Sample]:
     for _ in range(4):  # On the frame.
         place = [random.choice([-1, SIDE]), random.randint(-1, SIDE)]
         random.shuffle(place)
-        x, y = (MARGIN + n * step + random.uniform(-4, 4) for n, step in zip(place, STEP, strict=True))
+        x, y = (
+            MARGIN + n * step + random.uniform(-4, 4) for n, step in zip(place, STEP, strict=True)
+        )
         if (pixels := crop(Box(x, y, x + TILE, y + TILE))).max() > 70:
             yield pixels, NOTHING
 
@@ -111,7 +123,7 @@ def loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     faces, looks, errors = scores.split([len(tiles.FACES), len(tiles.LOOKS), len(tiles.ERRORS)], 1)
     lettered = targets[:, 0] >= 0
     return (
-        nn.functional.cross_entropy(faces, targets[:, 0].long(), label_smoothing=0.01)
+        nn.functional.cross_entropy(faces, targets[:, 0].long(), label_smoothing=0.004)
         + nn.functional.cross_entropy(looks, targets[:, 1].long(), label_smoothing=0.01)
         + 2 * nn.functional.smooth_l1_loss(errors[lettered], targets[lettered, 2:], beta=0.1)
     )
@@ -134,7 +146,7 @@ def main() -> None:
         chosen = composer.noise.integers(len(crops), size=BATCH)
         return tiles.inputs(crops[chosen]), targets[chosen]
 
-    model = fit.fit(network, batch, STEPS, loss=loss, rate=6e-3)
+    model = fit.fit(network, batch, STEPS, loss=loss, rate=6e-3, bfloat16=True)
     fit.export(model, [*tiles.FACES, *tiles.LOOKS, *tiles.ERRORS], arguments.output)
 
 

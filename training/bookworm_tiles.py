@@ -43,7 +43,7 @@ SHARES = dict.fromkeys([*GEMS, *WEIGHTLESS], 1.0) | {
     "normal": 6,
     "locked": 3,
     "rainbow": 0.6,
-    "unknown": 4,
+    "unknown": 5,
     "empty": 3,
 }
 
@@ -108,6 +108,8 @@ class Composer:
         if tile.kind == "locked":
             chains = random.choice(self.chains)
             image.paste(chains, mask=chains)
+            if random.random() < 0.5:
+                pen.rectangle((0, 0, TILE - 1, TILE - 1), None, (random.randint(110, 200),) * 3)
         counting = 0.85 if tile.kind in (*WEIGHTLESS, "locked") else 0.5 * (tile.kind == "unknown")
         if random.random() < counting:
             at = 43 + random.randint(-1, 1), 43 + random.randint(-1, 1)
@@ -144,9 +146,20 @@ class Composer:
                 else:
                     box = (x - radius, y - radius, x + radius, y + radius)
                     pen.ellipse(box, dark if random.random() < 0.6 else None, dark, 6)
-                    pen.ellipse([n + d for n, d in zip(box, (2, 2, -2, -2), strict=True)], None, light, 3)
+                    pen.ellipse(
+                        [n + d for n, d in zip(box, (2, 2, -2, -2), strict=True)], None, light, 3
+                    )
         image = image.resize(SQUARE, Image.Resampling.LANCZOS)
-        image.putalpha(image.getchannel("A").point(_scaling(random.randint(7, 10) / 10)))
+        links = image.getchannel("A").point(_scaling(random.randint(7, 12) / 10))
+        shadow = ImageChops.offset(links, 0, random.randint(0, 3)).filter(ImageFilter.BLUR)
+        under = Image.new("RGBA", SQUARE)
+        under.putalpha(shadow.point(_scaling(random.randint(0, 12) / 10)))
+        image.putalpha(links)
+        image = Image.alpha_composite(under, image)
+        # Over the letter they may be half transparent.
+        fade = Image.radial_gradient("L").resize(SQUARE).point(_scaling(1.8))
+        fade = ImageChops.lighter(fade, Image.new("L", SQUARE, random.randint(110, 255)))
+        image.putalpha(ImageChops.multiply(image.getchannel("A"), fade))
         return image
 
     def _gap(self) -> Image.Image:
@@ -154,25 +167,40 @@ class Composer:
         grain = self._clouds(random.randint(1, 3), random.randint(4, 25)) * random.uniform(4, 36)
         slope = np.linspace(random.uniform(0, 16), random.uniform(0, 16), TILE)[:, None]
         tint = np.array([1, random.uniform(0.55, 0.95), random.uniform(0, 0.4)])
+        slope[: random.randint(0, 2)] += random.uniform(0, 50)  # The edge of a shelf.
+        slope += random.choice([0, random.uniform(0, 20)])
         return Image.fromarray(((grain + slope)[..., None] * tint).astype(np.uint8))
 
     def _strange_ground(self) -> Image.Image:
         """Clouds, stripes and shapes in any colours, or a known ground in a colour not its own."""
         random = self.random
         style = random.random()
-        if style < 0.2:
+        if style < 0.12:
+            hue, *rest = self.blanks[random.choice(["normal", "plague"])].convert("HSV").split()
+            hue = ImageChops.add_modulo(hue, Image.new("L", SQUARE, random.randint(60, 210)))
+            return Image.merge("HSV", [hue, *rest]).convert("RGB")
+        if style < 0.3:
             kind = random.choice(["normal", "normal", "smashed", "plague", "diamond"])
             while np.ptp(colour := self._colour()) < 90 or _resembles(colour, self.blanks[kind]):
                 pass
             grey = ImageEnhance.Brightness(self.blanks[kind].convert("L")).enhance(1.25)
             return ImageChops.multiply(grey.convert("RGB"), Image.new("RGB", SQUARE, colour))
         first = np.array(self._colour())
-        second = np.array(self._colour()) if random.random() < 0.6 else first * random.uniform(0.4, 1)
-        if style < 0.65:
-            share = self._clouds(random.randint(1, 12), random.randint(1, 12))
+        second = (
+            np.array(self._colour()) if random.random() < 0.6 else first * random.uniform(0.4, 1)
+        )
+        if random.random() < 0.3:  # A gem's colours without its facets: fire must be no garnet.
+            gem = self.blanks[random.choice(["garnet", "ruby", *list(GEMS)[:5]])]
+            spots = [(random.randrange(TILE), random.randrange(TILE)) for _ in range(2)]
+            first, second = (np.array(gem.getpixel(spot)) for spot in spots)
+            first = first * random.uniform(0.6, 1)
+        if style < 0.7:
+            share = self._clouds(random.randint(1, 16), random.randint(1, 16))
         else:
             y, x = np.mgrid[-1 : 1 : TILE * 1j, -1 : 1 : TILE * 1j]
-            phase = random.choice([x, y, x + y, x - y, np.hypot(x, y), np.arctan2(x, y) + np.hypot(x, y)])
+            phase = random.choice(
+                [x, y, x + y, x - y, np.hypot(x, y), np.arctan2(x, y) + np.hypot(x, y)]
+            )
             share = 0.5 + np.sin(phase * random.uniform(1, 18) + random.uniform(0, 6)) / 2
         share = share.round() if random.random() < 0.25 else share
         image = Image.fromarray((first + (second - first) * share[..., None]).astype(np.uint8))
