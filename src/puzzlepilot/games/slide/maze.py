@@ -44,7 +44,7 @@ class Maze:
         bits = {link: 1 << n for n, link in enumerate(sorted(keys.keys() & locks.keys()))}
         self.key_bits = {cell: bit for link, bit in bits.items() for cell in keys[link]}
         self.lock_bits = {cell: bit for link, bit in bits.items() for cell in locks[link]}
-        self._partners = {}
+        self._partners: dict[Cell, Cell] = {}
         for one, other in linked(board, "teleporter").values():
             self._partners |= {one: other, other: one}
         self._walls = frozenset(cells_of(board, "lock") if solid_locks else ())

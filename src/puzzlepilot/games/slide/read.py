@@ -118,8 +118,8 @@ def _placed(sights: Sequence[Sight]) -> Placing:
 
 
 def _density(placing: Placing) -> float:
-    rows, columns = zip(*placing.sights, strict=True)
-    return len(rows) / ((max(rows) + 1) * (max(columns) + 1))
+    rows, columns = (int(max(axis)) + 1 for axis in zip(*placing.sights, strict=True))
+    return len(placing.sights) / (rows * columns)
 
 
 def _evidence(placing: Placing) -> int:

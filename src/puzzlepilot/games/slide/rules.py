@@ -27,7 +27,7 @@ LINK_FIELDS = {"teleporter": "group", "key": "lock_id", "lock": "lock_id"}
 """The JSON key that ties a square of each type to others."""
 
 LETTERS = dict(zip((*TYPES, "unknown"), ".PGOTKL?", strict=True))
-PORTAL_SIGNS = dict(zip(SIDES, "^v<>", strict=True))
+PORTAL_SIGNS: dict[str, str] = dict(zip(SIDES, "^v<>", strict=True))
 
 MOST_SQUARES = 10_000
 MOST_LOCKS = 500
@@ -94,7 +94,7 @@ class SlideBoard(Board):
         ):
             if count > most:
                 raise BoardError(f"the puzzle has {counted(count, noun)}; the limit is {most:,}")
-        taken = set()
+        taken: set[Cell] = set()
         for index, square in enumerate(self.squares):
             if fault := _fault(square, taken):
                 raise BoardError(fault, ("squares", index))

@@ -21,8 +21,8 @@ TILE = 40
 SPAN = 1.75
 """A tile's width in squares. The square lies between its pixels 8.6 and 31.4."""
 
-MARKS = ("nothing", "blank", "dot", "player", "goal", "key", "lock", "other")
-MARKS += tuple(f"portal-{side}" for side in SIDES)
+_PORTALS = tuple(f"portal-{side}" for side in SIDES)
+MARKS = ("nothing", "blank", "dot", "player", "goal", "key", "lock", "other", *_PORTALS)
 """What may be inside a square. `nothing` is no square at all, and `other` an unfamiliar symbol."""
 WEIGHTS = Path(__file__).with_name("squares.npy")
 
@@ -48,7 +48,7 @@ def cut(picture: Picture, boxes: Sequence[Box], span: float = SPAN, size: int = 
             part = np.asarray(image.crop((xs[0], ys[0], xs[-1] + 1, ys[-1] + 1)))
             image = Image.fromarray(part.take(ys - ys[0], 0).take(xs - xs[0], 1))
             view = view.moved(-left, -top)
-        tile[:] = image.resize((size, size), Image.Resampling.HAMMING, view)
+        tile[:] = np.asarray(image.resize((size, size), Image.Resampling.HAMMING, view))
     return tiles
 
 
