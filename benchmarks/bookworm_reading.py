@@ -8,17 +8,22 @@ import argparse
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import cycle
 from pathlib import Path
+from random import Random
 
+import numpy as np
 from PIL import Image, ImageEnhance
 
 from benchmarks.timing import need_corpus, race, whole_command
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.games.bookworm import tiles
-from puzzlepilot.games.bookworm.read import read
-from puzzlepilot.games.bookworm.rules import CELLS
+from puzzlepilot.games.bookworm.read import read, verdicts_of
+from puzzlepilot.games.bookworm.rules import CELLS, LETTERS, Tile
+from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from tests.support.bookworm_labels import crop_readings, true_board
+from tests.support.bookworm_standin import INVENTED, invented_ground, lettered, real_tile
 from tests.support.corpus import screens
 from tests.support.damage import jpeg, rescaled
 
@@ -88,6 +93,25 @@ def crops(folder: Path, left_out: tuple[str, ...]) -> None:
     print(f"crops but for set {' and '.join(left_out)}: {right}", *wrong, sep="; ")
 
 
+def composed() -> None:
+    """Tiles that the corpus lacks, with real letters that were not trained on."""
+    random = Random(0)
+    groups = {
+        "the real chains": [real_tile(Tile(letter, "locked")) for letter in LETTERS],
+        "invented grounds": [
+            lettered(invented_ground(kind, random), letter)
+            for kind in [*INVENTED] * 3
+            for letter in LETTERS
+        ],
+    }
+    for name, images in groups.items():
+        crops = [Picture(image).tiles([Box(0, 0, *image.size)], tiles.SIZE) for image in images]
+        seen = [verdict.tile for verdict in verdicts_of(tiles.glance(np.concatenate(crops)))]
+        right = sum(tile.letter == letter for tile, letter in zip(seen, cycle(LETTERS)))
+        kinds = dict(Counter(tile.kind for tile in seen))
+        print(f"{name}: {right} of {len(seen)} letters right; {kinds}")
+
+
 def refuses(image: Image.Image) -> bool:
     try:
         read(Picture(image))
@@ -138,6 +162,7 @@ def main() -> None:
         return
     accuracy()
     crops(folder, ("2", "3"))
+    composed()
     refusals(folder)
     speed(screens("bookworm")[0])
 

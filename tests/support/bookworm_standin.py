@@ -7,7 +7,7 @@ hearts and buttons from real screens.
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from puzzlepilot.games.bookworm import draw, screen
 from puzzlepilot.games.bookworm.rules import GEMS, WEIGHTLESS, WILDCARD
@@ -17,6 +17,12 @@ from tests.support.corpus import CORPUS, label
 
 FOLDER = CORPUS / "bookworm"
 _TILE = (screen.TILE, screen.TILE)
+INVENTED = {
+    "fire": ((200, 60, 10), (255, 200, 60)),
+    "cursed": ((90, 70, 110), (150, 170, 130)),
+    "warped": ((20, 160, 170), (190, 240, 230)),
+}
+"""Colours for the kinds of which there is no picture."""
 
 
 class RealFight(Fight):
@@ -58,6 +64,16 @@ def _mask(array):
     return Image.fromarray((255 * np.clip(array, 0, 1)).astype(np.uint8))
 
 
+def invented_ground(kind, random):
+    """Flecks that lie elsewhere on every tile, as in an animation."""
+    back, fleck = INVENTED[kind]
+    image = Image.new("RGB", _TILE, back)
+    for _ in range(28):
+        x, y = random.randrange(-3, screen.TILE), random.randrange(-6, screen.TILE)
+        ImageDraw.Draw(image).ellipse((x, y, x + 5, y + 11), fleck)
+    return image
+
+
 def lettered(ground, letter):
     """A real letter on any ground."""
     crop = np.asarray(_opened(f"tiles/normal/{letter}_1.png").resize(_TILE), float)
@@ -87,7 +103,9 @@ def real_tile(tile):
         no_ink = np.asarray(chains)[..., 0] > 45  # Its own A shows between the links.
         image.paste(chains, mask=_mask((3.5 - diagonals) / 1.5 * no_ink))
     if tile.kind in (*WEIGHTLESS, "locked"):
-        digit = _opened("tiles/locked/A_10.png" if tile.kind == "locked" else "tiles/smashed/G_10.png")
+        digit = _opened(
+            "tiles/locked/A_10.png" if tile.kind == "locked" else "tiles/smashed/G_10.png"
+        )
         red = (np.asarray(digit)[..., 0] > 150) & (np.asarray(digit)[..., 1] < 70)
         image.paste(digit, mask=_mask(red).filter(ImageFilter.MaxFilter(3)))
     return image

@@ -94,7 +94,7 @@ def test_the_study_changes_every_guess():
 
 def test_best_beats_most_damage_and_a_seed_fixes_the_result():
     first, again = (
-        puzzlepilot.evaluate("bookworm", "most-damage,best".split(","), games=3, workers=1)
+        puzzlepilot.evaluate("bookworm", ["most-damage", "best"], games=3, workers=1)
         for _ in range(2)
     )
     times = [result.measures["arena_seconds"] for result in first]
@@ -104,7 +104,7 @@ def test_best_beats_most_damage_and_a_seed_fixes_the_result():
 
 def test_the_study_reports_even_where_no_run_is_finished(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(study, "CHANGES", [("click_seconds", 0.5), ("lex_hearts", 0.25)])
-    flags = "--study --games 2 --workers 1 --agents best,most-damage -o".split()
+    flags = ["--study", "--games", "2", "--workers", "1", "--agents", "best,most-damage", "-o"]
     assert cli("evaluate", "bookworm", *flags, tmp_path).status == 0
     (finding,) = json.loads((tmp_path / "results.json").read_text())["findings"]
     assert finding["verdict"] == "holds" and "in 2 of 2 settings" in finding["evidence"]

@@ -28,7 +28,6 @@ _BATCH, _MOST_BATCHES, _MOST_TRIES = 12, 6, 8
 _WIDEST_STEP = 1.1
 """In tile widths. Link n' Spell sets its tiles 1.2 apart."""
 _NO_GRID = "no four by four grid of Bookworm tiles"
-_UNKNOWN = tiles.LOOKS.index("unknown")
 
 
 class _Candidate(NamedTuple):
@@ -48,7 +47,7 @@ def find_grid(picture: Picture) -> Placement:
         if not boxes:
             break
         glance = tiles.glance(picture.tiles(boxes, tiles.SIZE))
-        known = glance.tile_chance - glance.looks[:, _UNKNOWN] / 4
+        known = glance.tile_chance - glance.looks[:, tiles.UNKNOWN] / 4
         corrected = glance.corrected(boxes)
         starts = [corrected[n] for n in np.argsort(-known) if glance.tile_chance[n] > 0.8]
         if not starts:
@@ -106,7 +105,7 @@ def _grow(picture: Picture, seed: Box) -> tuple[_Candidate | None, list[Box]]:
     if not spanned and (slots[best] - slots[second] < 1 or _beside(gap[best]).sum() > SIDE):
         return None, members
     first = placement.tile((best // SIDE - SIDE + 1, best % SIDE - SIDE + 1))
-    strange = table(glance.looks[:, _UNKNOWN] + glance.looks[:, tiles.DIMMED])
+    strange = table(glance.looks[:, tiles.UNKNOWN] + glance.looks[:, tiles.DIMMED])
     merit = float((tile - 0.9 * strange)[best][inner].sum())
     across, down = placement.axes.across[0], placement.axes.down[1]
     return _Candidate(merit, Placement.of(first.centre, across, down)), members
@@ -134,7 +133,7 @@ def _fitted(
     boxes = [boxes[n] for n in chosen]
     rows, columns = np.array(cells)[chosen].T
     left, top, right, bottom = np.array(boxes).T
-    trust = 1 - 0.9 * glance.looks[chosen, _UNKNOWN]
+    trust = 1 - 0.9 * glance.looks[chosen, tiles.UNKNOWN]
     x, across = _line(columns, (left + right) / 2, np.median(right - left), trust)
     y, down = _line(rows, (top + bottom) / 2, np.median(bottom - top) * STEP[1] / TILE, trust)
     return Placement.of((x, y), across, down), boxes
@@ -148,7 +147,9 @@ def _line(
     for _ in range(3):
         mean_count, mean_place = (np.average(v, weights=weights) for v in (counts, places))
         spread = weights * (counts - mean_count)
-        step = (spread @ (places - mean_place) + 0.1 * size) / (spread @ (counts - mean_count) + 0.1)
+        step = (spread @ (places - mean_place) + 0.1 * size) / (
+            spread @ (counts - mean_count) + 0.1
+        )
         start = mean_place - step * mean_count
         weights = trust / (1 + ((places - start - step * counts) / (0.03 * size)) ** 2)
     return float(start), float(np.clip(step, 0.7 * size, 1.4 * size))

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 SURE = 0.9
 _MOST_ASTRAY = 0.12
 """In tile widths. A tile further from its place is still falling."""
+_NEVER_STRANGE = ("normal", "locked")
+"""Any other kind gives way to `unknown` on a suspicion, as a new kind may be gem-coloured."""
 
 
 class Details(NamedTuple):
@@ -133,7 +135,7 @@ def verdicts_of(glance: tiles.Glance) -> list[Verdict]:
             verdict = Verdict(EMPTY, 1, kind_chance)
         elif kind == "other":
             verdict = Verdict(Tile(letter, "unknown"), 0, 0)
-        elif kind == "dimmed":
+        elif kind == "dimmed" or (kind not in _NEVER_STRANGE and looks[tiles.UNKNOWN] > 1 - SURE):
             verdict = Verdict(Tile(letter, "unknown"), letter_chance, kind_chance)
         elif kind == "rainbow":
             verdict = Verdict(RAINBOW, float(faces[-1]), kind_chance)

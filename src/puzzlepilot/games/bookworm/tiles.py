@@ -21,7 +21,7 @@ WEIGHTS = Path(__file__).with_name("tiles.npy")
 SIZE = 32
 FACES = (*LETTERS, WILDCARD)
 LOOKS = (*(kind for kind in KINDS if kind not in UNPICTURED), "dimmed", "other")
-EMPTY, DIMMED, OTHER = map(LOOKS.index, ("empty", "dimmed", "other"))
+EMPTY, UNKNOWN, DIMMED, OTHER = map(LOOKS.index, ("empty", "unknown", "dimmed", "other"))
 ERRORS = ("x", "y", "width", "height")
 ERROR_UNIT = 0.1
 """Of the network's errors: the tile's shift in crop widths, and the logarithm of its size."""
