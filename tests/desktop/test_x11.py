@@ -1,18 +1,21 @@
 """The X11 backend, under Xvfb with openbox."""
 
+import subprocess
+
 import pytest
 
 pytest.importorskip("Xlib")
 
 from Xlib import XK, X
 
+from puzzlepilot import play
 from puzzlepilot.desktop import WindowGoneError, capture_window, open_desktop
-from puzzlepilot.desktop.x11 import connect
+from puzzlepilot.desktop.x11 import X11Desktop, connect
 from puzzlepilot.errors import InputError, SetupError
 from puzzlepilot.geometry import Box
 from tests.support import lamps
 from tests.support.standin import StandIn
-from tests.support.xserver import until, x_server
+from tests.support.xserver import need, until, x_server
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +107,19 @@ def test_a_hotkey_is_heard_once_and_cannot_be_taken_twice(x, num_lock):
         toggle_num_lock()
         until(pressed, "the hotkey")
         assert not pressed()
+
+
+def test_a_game_in_no_listed_window_is_found_on_the_second_monitor(only_lamps, monkeypatch):
+    need("xrandr")
+    with x_server((1200, 400), window_manager=False) as bare:
+        for name, left, output in (("one", 0, "screen"), ("two", 600, "none")):
+            command = ["xrandr", "--setmonitor", name, f"600/150x400/100+{left}+0", output]
+            subprocess.run(command, check=True, capture_output=True)
+        areas = {monitor.monitor for monitor in bare.desktop.monitors()}
+        assert areas == {Box(0, 0, 600, 400), Box(600, 0, 1200, 400)}
+        monkeypatch.setattr(X11Desktop, "windows", lambda _: [])
+        with StandIn(lamps.LampTable(), scale=1.5, at=(630, 90)) as window:
+            assert [outcome.result for outcome in play()] == window.results == ["won"]
 
 
 def test_without_a_window_manager():

@@ -7,8 +7,10 @@ import pytest
 
 pytest.importorskip("Xlib")
 
+from puzzlepilot.games.sigmar.command import run as sigmars_garden
 from puzzlepilot.games.sigmar.simulate import Garden
 from tests.support import lamps
+from tests.support.corpus import CORPUS
 from tests.support.garden import RealGarden
 from tests.support.standin import StandIn
 from tests.support.xserver import lines_of, until, x_server
@@ -37,11 +39,9 @@ def x():
         yield server
 
 
-@pytest.mark.parametrize("artwork", ["ours", "real"])
-def test_sigmar_is_won_despite_lost_clicks_and_a_resized_window(x, artwork, request):
-    if artwork == "real":
-        request.getfixturevalue("corpus")
-    table = QuickRealGarden(0) if artwork == "real" else QuickGarden(0)
+def test_sigmar_is_won_despite_lost_clicks_and_a_resized_window(x):
+    """In the game's own artwork where the corpus is at hand, and otherwise in ours."""
+    table = QuickRealGarden(0) if CORPUS.is_dir() else QuickGarden(0)
     width, height = table.frame().size
     with (
         StandIn(table, scale=0.9, drop=0.05, seed=1) as window,
@@ -54,6 +54,13 @@ def test_sigmar_is_won_despite_lost_clicks_and_a_resized_window(x, artwork, requ
         assert table.marbles or table.result is None, "New Game is pressed after the last win"
     assert [line["result"] for line in lines] == window.results == ["won", "won"]
     assert window.dropped and pilot.returncode == 0
+
+
+def test_sigmars_garden_with_no_mode_wins_and_presses_new_game(x, cli):
+    table = QuickGarden(0)
+    with StandIn(table) as window:
+        outcome = cli(command=sigmars_garden)
+        assert outcome.status == 0 and window.results == ["won"] and table.marbles
 
 
 @pytest.mark.parametrize("way", ["Esc", "Ctrl-C", "mouse"])
@@ -102,13 +109,15 @@ def test_a_second_pilot_is_turned_away(x, cli):
     assert outcome.status == 2 and "another puzzlepilot is playing" in outcome.err
 
 
-def test_a_covered_window_is_solved_and_stays_behind(x, cli):
+def test_a_covered_window_is_solved_and_stays_behind(x, cli, tmp_path):
     with StandIn(Garden(0), "Opus Magnum"), StandIn(lamps.LampTable(), "Cover", at=(300, 300)):
         cover = x.window("Cover")
         until(lambda: x.desktop.focused() == cover.id, "the focus")
         (line,) = cli("solve", "--json", "--window", "opus").lines
         assert (line["status"], len(line["moves"]), line["unsure"]) == ("ok", 28, [])
-        assert x.desktop.windows()[0] == cover
+        assert cli("parse", "--json", "--window", "opus").lines[0]["board"] == line["board"]
+        assert cli("debug", "--window", "opus", "-o", tmp_path / "seen.png").status == 0
+        assert x.desktop.windows()[0] == cover and (tmp_path / "seen.png").exists()
 
 
 def test_with_no_game_in_view_the_windows_are_listed(x, cli):

@@ -108,6 +108,13 @@ def test_the_pace_slows_until_a_game_that_needs_long_clicks_takes_them():
     assert stage.play().result == stage.table.result == "won"
 
 
+def test_a_delay_comes_before_the_first_look():
+    stage = Stage()
+    capture, looks = stage.capture, []
+    stage.capture = lambda window: (looks.append(stage.now()), capture(window))[1]
+    assert stage.play(delay=3).result == "won" and looks[0] == 3
+
+
 def test_the_users_pace_is_kept():
     stage = Stage()
     stage.play(pace=0.2)

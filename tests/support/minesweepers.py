@@ -5,6 +5,7 @@ with x_server() as x, sgt_mines(x, "30x16n99") as game:
     assert game.result() == "won"
 """
 
+import fcntl
 import functools
 import http.server
 import os
@@ -113,15 +114,16 @@ def winemine(x, columns=16, rows=16, mines=40, prefix=CACHE / "wine"):
     values = {"Difficulty": 3, "Width": columns, "Height": rows, "Mines": mines}
     lines = ["REGEDIT4", r"[HKEY_CURRENT_USER\Software\Microsoft\WinMine]"]
     lines += [f'"{name}"=dword:{value:08x}' for name, value in values.items()]
-    with tempfile.NamedTemporaryFile("w", suffix=".reg") as file:
-        print(*lines, sep="\n", file=file, flush=True)
-        wine("wine", "reg", "import", file.name)
-    try:
-        with running("wine", "winemine.exe", env=env):
-            window = _shown(x, "WineMine")
-            yield RealGame(window, lambda: winemine_result(x.desktop, window))
-    finally:
-        wine("wineserver", "-k")  # Only the server of this prefix.
+    with ExitStack() as stack:
+        # A prefix serves one display at a time, so another run waits for its turn.
+        fcntl.flock(stack.enter_context(prefix.with_suffix(".lock").open("w")), fcntl.LOCK_EX)
+        stack.callback(wine, "wineserver", "-k")  # Only the server of this prefix.
+        with tempfile.NamedTemporaryFile("w", suffix=".reg") as file:
+            print(*lines, sep="\n", file=file, flush=True)
+            wine("wine", "reg", "import", file.name)
+        stack.enter_context(running("wine", "winemine.exe", env=env))
+        window = _shown(x, "WineMine")
+        yield RealGame(window, lambda: winemine_result(x.desktop, window))
 
 
 _PAGE = """<!doctype html><meta charset="utf-8"><body style="margin: 24px">

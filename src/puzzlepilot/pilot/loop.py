@@ -94,7 +94,7 @@ class Loop:
             self._began = self._desktop.now()
             if wanted is not None and played < wanted:
                 if not self._restart():
-                    raise Halt("the next game could not be started")
+                    raise Halt(f"the next game could not be started: {self._obstacle()}")
             elif wanted is None and finish.then == "continue":
                 if not self._restart():
                     return
@@ -180,6 +180,11 @@ class Loop:
             if self._eyes.settle() and self._mind.done():  # Late, but not lost.
                 return True
         return False
+
+    def _obstacle(self) -> str:
+        if not self._window.monitor and self._desktop.focused() != self._window.id:
+            return "another window, perhaps the game's own dialog, keeps the focus"
+        return "the game has no button or key that we know of"
 
     def _leave_a_new_game(self) -> None:
         """The run's games are all reported, so a failure here is only worth a warning."""

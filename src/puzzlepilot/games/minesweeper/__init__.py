@@ -33,7 +33,7 @@ class Settings:
     flags: bool = option(False, "flag the mines too", commands=("play",))
     new_game_key: str | None = option(
         None,
-        "the key that starts the next game (default: the face, else F2, else N)",
+        "the key that starts the next game (default: the face, F2, N, then Ctrl+R)",
         parse=key_combination,
         metavar="KEYS",
         commands=("play",),

@@ -36,6 +36,7 @@ _log = logging.getLogger(__name__)
 Seen = Reading[MinesweeperBoard]
 
 _FACE = Click("face")
+_NEW_GAME_KEYS = ("f2", "n", "ctrl+r")
 _MOST_UNREAD = 8
 _FLAG_TRIES = 3
 """Rounds of right clicks without one new flag, after which the game is taken to have no flags."""
@@ -97,7 +98,7 @@ class MinesweeperPlayer(Player):
     def restart(self, reading: Seen) -> Step:
         if not self._restarts:
             key = self._settings.new_game_key
-            self._restarts = [Press(key)] if key else [_FACE, Press("f2"), Press("n")]
+            self._restarts = [Press(key)] if key else [_FACE, *map(Press, _NEW_GAME_KEYS)]
         elif self._restart_tried:
             self._restarts.append(self._restarts.pop(0))
         if self._restarts[0] == _FACE and _FACE.target not in reading.controls:
