@@ -11,6 +11,7 @@ import matplotlib
 import matplotlib.figure
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
 from PIL import Image
 
 from puzzlepilot._files import replacing
@@ -75,6 +76,7 @@ def _draw_panel(axes: Axes, panel: Panel, styles: Mapping[str, Any]) -> None:
         axes.set_xlabel(panel.x_label)
     if panel.logarithmic:
         (axes.set_xscale if rows else axes.set_yscale)("log")
+        value_axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         value_axis.set_major_formatter("{x:g}")
         value_axis.set_minor_formatter("")
     value_axis.set_label_text(panel.y_label)
