@@ -117,7 +117,9 @@ def fit(rounds: int, runs: int) -> dict[str, Numbers]:
         print(f"round {round_ + 1}: {np.mean(times):.1f} s a run", flush=True)
         # Needs that no run met keep their first guess, and the foes' constants go where they like.
         ridge = np.where(np.arange(size) < PRICED, RIDGE, 1e-6)
-        guess = np.concatenate([*(part.ravel() for part in prices.values()), np.zeros(2 * len(FOES))])
+        guess = np.concatenate(
+            [*(part.ravel() for part in prices.values()), np.zeros(2 * len(FOES))]
+        )
         prices = named(np.linalg.solve(matrix + np.diag(ridge), target + ridge * guess))
     return prices
 
@@ -125,7 +127,7 @@ def fit(rounds: int, runs: int) -> dict[str, Numbers]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=8)
-    parser.add_argument("--runs", type=int, default=120, help="in each round")
+    parser.add_argument("--runs", type=int, default=240, help="in each round")
     arguments = parser.parse_args()
     prices = fit(arguments.rounds, arguments.runs)
     lines = [f' "{name}": {json.dumps(part.round(3).tolist())}' for name, part in prices.items()]
