@@ -21,6 +21,7 @@ _LEAST_PITCH = 1.08
 """All three in square sizes."""
 _MOST_PEELED = 2
 """Lines on each side of the board that may be chrome."""
+_MANY_SQUARES = 12
 
 
 class Placing(NamedTuple):
@@ -40,10 +41,29 @@ class _Lines(NamedTuple):
 
 def place(sights: Sequence[Sight]) -> Placing:
     """What may be no square at all has no say in the lattice, and stays only if it lies on it."""
+    sights = _without_toolbars(sights)
     placing = _place([sight for sight in sights if sight.is_firm])
-    kept = list(placing.sights.values())
-    doubtful = [s for s in sights if not s.is_firm and _has_room(s.box, placing)]
-    return _place(kept + doubtful)._replace(ignored=placing.ignored) if doubtful else placing
+    kept = {sight.box: sight for sight in placing.sights.values()}
+    rest = [sight for sight in sights if sight.box not in kept]
+    chrome = [s.box for s in rest if s.is_firm and not _has_room(s.box, placing)]
+    more = [s for s in rest if _has_room(s.box, placing) and not _in_line(s.box, chrome)]
+    if not more:
+        return placing
+    return _place([*kept.values(), *more])._replace(ignored=placing.ignored - _familiar(more))
+
+
+def _without_toolbars(sights: Sequence[Sight]) -> Sequence[Sight]:
+    """An outer line that stands apart, and holds mostly strange symbols, is a row of buttons."""
+    size, buttons = sights[0].box.width, set[int]()
+    for lines in _lines(sights, size):
+        gaps = [after - before for before, after in pairwise(lines.places)]
+        for line, gap in ((0, gaps[0]), (len(gaps), gaps[-1])) if gaps else ():
+            members = [n for n, of in enumerate(lines.of) if of == line]
+            strange = sum(sights[n].mark == "other" for n in members)
+            if strange >= max(2, 0.6 * len(members)) and gap > 2.2 * size:
+                buttons.update(members)
+    kept = [sight for n, sight in enumerate(sights) if n not in buttons]
+    return kept if _familiar(kept) else sights
 
 
 def _has_room(box: Box, placing: Placing) -> bool:
@@ -64,7 +84,8 @@ def _place(sights: Sequence[Sight]) -> Placing:
     fallback: Placing | None = None
     for kept in _choices(sights, size):
         ignored = _familiar(sights) - _familiar(kept)
-        if fallback and ignored > fallback.ignored:
+        # Many lines that all skip a step are no accident, so a few icons may go to allow that.
+        if fallback and ignored > fallback.ignored + 3 * (len(kept) >= _MANY_SQUARES):
             break
         placing = _on_lattice(kept, size)
         if placing and (not fallback or _pitch(placing) > 1.2 * _pitch(fallback)):

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlepilot.games.slide.rules import STEPS
 from puzzlepilot.games.slide.sights import Sight
 from puzzlepilot.games.slide.tiles import hues, inner_colours
 from puzzlepilot.geometry import Cell
@@ -23,6 +24,8 @@ _SURE = 0.85
 _ODD = 0.003
 """The odds, before looking, of a teleporter, key or lock without a partner."""
 _MOST_DOUBTS = 8
+_NEIGHBOURS_SAY = 12
+"""How much a neighbour, or the lack of one, changes the odds of an antenna."""
 _DISTINCT_HUES = 0.1
 """The least distance between two colours, as `hues` gives them: about six degrees."""
 _LIKE_HUES = 0.5
@@ -44,7 +47,7 @@ def name_squares(sights: Mapping[Cell, Sight]) -> dict[Cell, Name]:
 
     names = {cell: _by_mark(sight) for cell, sight in sights.items()}
     names |= _players(likely("player"))
-    names |= _teleporters(likely(*_BARE))
+    names |= _teleporters({c: _among(c, sights) for c in likely(*_BARE)})
     for mark in ("player", "goal"):
         names |= _the_missing(mark, sights, names)
     pairable = {
@@ -62,7 +65,8 @@ def _unknown(doubt: str, confidence: float = 0.0) -> Name:
 
 def _by_mark(sight: Sight) -> Name:
     mark = sight.mark
-    odds = sight.marks[mark]
+    # Without antennas a faint dot is no teleporter's, but a speck or a point of the grid.
+    odds = sight.marks[mark] + (mark == "blank") * sight.marks["dot"]
     if mark in ("nothing", "other", "dot"):
         what = "may not be a square" if mark == "nothing" else "holds a symbol that we do not know"
         return _unknown(what)
@@ -96,6 +100,20 @@ def _players(filled: Mapping[Cell, Sight]) -> dict[Cell, Name]:
             if distance < odd
         }
     return dict.fromkeys(filled, _unknown("is filled like the player, and so is another square"))
+
+
+def _among(cell: Cell, sights: Mapping[Cell, Sight]) -> Sight:
+    """The sight, with its antennas weighed by whether they could be a neighbour's instead."""
+    sight, antennas = sights[cell], []
+    for side, (odds, (down, across)) in enumerate(zip(sight.antennas, STEPS.values(), strict=True)):
+        beside = sights.get((cell[0] + down, cell[1] + across))
+        if beside is None:
+            factor = 1.0 * _NEIGHBOURS_SAY
+        else:
+            theirs = beside.antennas[side ^ 1]  # Opposite sides are listed next to each other.
+            factor = 1 / _NEIGHBOURS_SAY if theirs > max(odds, 0.9) else 1
+        antennas.append(factor * odds / (factor * odds + 1 - odds))
+    return sight._replace(antennas=antennas)
 
 
 def _teleporters(sights: Mapping[Cell, Sight]) -> dict[Cell, Name]:

@@ -40,7 +40,7 @@ def empty_boxes(picture: Picture) -> list[Box]:
         for strength, box in _empty_at_level(level, upright, busy):
             found.append((strength, box.scaled(2**halvings).moved(0.5, 0.5)))
     boxes = apart(box for _, box in sorted(found, reverse=True))
-    return apart(_outermost(picture, boxes))
+    return apart(outermost(picture, boxes))
 
 
 def _edges(levels: Pixels) -> tuple[Pixels, Pixels]:
@@ -106,7 +106,7 @@ def apart(boxes: Iterable[Box]) -> list[Box]:
     return kept
 
 
-def _outermost(picture: Picture, boxes: Sequence[Box]) -> Iterator[Box]:
+def outermost(picture: Picture, boxes: Sequence[Box]) -> Iterator[Box]:
     """Each box moved onto the outer edge of its frame; it may have been on the inner one."""
     size, span = 56, 1.4
     offsets = (np.arange(size // 2 + 9, size) - size / 2) * span / size

@@ -22,7 +22,7 @@ from puzzlepilot.game import Reading
 from puzzlepilot.games.slide import lattice
 from puzzlepilot.games.slide.lattice import Placing
 from puzzlepilot.games.slide.naming import name_squares
-from puzzlepilot.games.slide.outlines import Outlines, apart, empty_boxes
+from puzzlepilot.games.slide.outlines import Outlines, apart, empty_boxes, outermost
 from puzzlepilot.games.slide.rules import MOST_LOCKS, SlideBoard, labelled, ranks, tidied
 from puzzlepilot.games.slide.sights import MEMORY, Sight, look_at
 from puzzlepilot.games.slide.tiles import SPAN, contrast, cut, features
@@ -32,6 +32,8 @@ from puzzlepilot.vision.picture import Picture
 
 _MOST_SIZES = 4
 _BATCH = 64
+_WHOLE = 3
+"""The evidence that a player and a goal give. Each clear square adds one."""
 _MOST_CHANGES = 8
 """Squares that one move may change, with their neighbours. More are taken for a new level."""
 
@@ -52,7 +54,7 @@ def read(picture: Picture, previous: Reading[SlideBoard] | None = None) -> Readi
         evidence = _evidence(placing)
         if evidence > (best[0] if best else 0):
             best = evidence, sights, placing
-        if evidence >= 8:
+        if evidence >= max(8, _WHOLE + len(placing.sights)):
             break
     if best is None:
         raise NoBoardError("no board found: no sparse grid of squares with a player or a goal")
@@ -79,18 +81,31 @@ def _sights_by_size(picture: Picture) -> Iterator[list[Sight]]:
             if start and not any(sight.is_familiar for sight in more):
                 break  # The strongest came first, so the rest is texture.
         if sum(sight.is_familiar for sight in sights) >= 2:
-            yield sights + _overlooked(picture, outlines, sights)
+            yield _without_misfits(picture, _with_overlooked(picture, outlines, sights))
 
 
-def _overlooked(picture: Picture, outlines: Outlines, sights: Sequence[Sight]) -> list[Sight]:
-    """Squares that were missed at first, and that the lattice of the others points to."""
-    axes = lattice.place(sights).axes
-    if not axes:
-        return []
-    known = [sight.box.grown(-0.3 * sight.box.width) for sight in sights]
-    boxes = outlines.on_lattice(axes)[: len(sights) + _BATCH]
+def _with_overlooked(picture: Picture, outlines: Outlines, sights: list[Sight]) -> list[Sight]:
+    """Adds the squares that were missed or misplaced, where the others' lattice points to them."""
+    placing = lattice.place(sights)
+    if not placing.axes:
+        return sights
+    known = [sight.box for sight in placing.sights.values()]
+    boxes = outlines.on_lattice(placing.axes)[: len(sights) + _BATCH]
     vacant = [box for box in boxes if not any(other.contains(box.centre) for other in known)]
-    return [sight for sight in look_at(picture, vacant) if sight.is_firm]
+    found = [sight for sight in look_at(picture, vacant) if sight.is_familiar]
+    return [s for s in sights if not any(f.box.contains(s.box.centre) for f in found)] + found
+
+
+def _without_misfits(picture: Picture, sights: list[Sight]) -> list[Sight]:
+    """Beside the board, a strange symbol in a frame of another size is a button."""
+    hull = Box.enclosing(sight.box for sight in sights if sight.is_familiar)
+
+    def misfits(box: Box) -> bool:
+        return any(abs(true.width / box.width - 1) > 0.12 for true in outermost(picture, [box]))
+
+    return [
+        s for s in sights if s.mark != "other" or hull.contains(s.box.centre) or not misfits(s.box)
+    ]
 
 
 def _by_size(boxes: list[Box]) -> Iterator[list[Box]]:
@@ -129,7 +144,7 @@ def _evidence(placing: Placing) -> int:
     if marks["lock"] > MOST_LOCKS or 2 * len(familiar) < len(placing.sights):
         return 0
     if marks["player"] == 1 and marks["goal"] and (placing.axes or len(familiar) > 5):
-        return 3 + len(familiar)
+        return _WHOLE + sum(sight.marks[sight.mark] > 0.9 for sight in familiar.values())
     # A level that is won hides its goal, and a strange theme may hide either that or the player.
     rows, columns = (len(set(axis)) for axis in zip(*familiar, strict=True))
     scattered = placing.axes and min(rows, columns) >= 3 and _density(placing) < 0.6
