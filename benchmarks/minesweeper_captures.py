@@ -37,7 +37,7 @@ class Setup(NamedTuple):
     size: Size
     launch: Callable[..., AbstractContextManager[Any]]
     lost: dict[str, str]
-    """What each mark turns into when the game is lost. A lower-case key is a mark on a safe cell."""
+    """What each mark turns into when the game is lost. Lower case is a mark on a safe cell."""
     won: str = "#?"
     """The marks that turn into flags when the game is won."""
     questions: bool = True
@@ -79,7 +79,7 @@ def gnome(theme: str, random: Random) -> Setup:
     window = round(height * (1.85 if level == "big" else random.uniform(1.1, 1.6))), height
     dark = random.random() < 0.3
     launch = partial(minesweepers.gnome_mines, level=level, theme=theme, size=window, dark=dark)
-    return Setup(levels[level], launch, {"#": "*", "?": "*", "f": "X"}, won="#")
+    return Setup(levels[level], launch, {"#": "*", "f": "X"}, won="#")
 
 
 def xdemineur(random: Random) -> Setup:
@@ -89,7 +89,9 @@ def xdemineur(random: Random) -> Setup:
 
 def winemine(random: Random) -> Setup:
     size = _any_size(random)
-    return Setup(size, _sized(minesweepers.winemine, size), {"#": "*", "?": "*", "f": "X"}, again="f2")
+    return Setup(
+        size, _sized(minesweepers.winemine, size), {"#": "*", "?": "*", "f": "X"}, again="f2"
+    )
 
 
 def browser(random: Random) -> Setup:
@@ -211,11 +213,11 @@ class Session:
 
     def _look(self) -> MinesweeperBoard:
         self._desktop.move((1919, 1079))
-        last = None
-        while (shot := self._desktop.capture(self._window)) != last:
-            last = shot
-            time.sleep(0.35)
-        self._shot = shot
+        shots = [self._desktop.capture(self._window)]
+        while shots[-5:].count(shots[-1]) < 5:  # sgt-mines flashes when a game ends.
+            time.sleep(0.11)
+            shots = [*shots[-4:], self._desktop.capture(self._window)]
+        self._shot = shot = shots[-1]
         self.frames.append(Frame(shot.image(), list(self._opened), dict(self._marks)))
         reading = read(Picture(self.frames[-1].image))
         if (reading.board.width, reading.board.height) != self._setup.size[:2]:
@@ -282,12 +284,14 @@ def capture(x: XServer, name: str, seed: int, folder: Path) -> None:
                 mines = session.play()
                 if len(mines) != setup.size.mines:
                     raise RuntimeError(f"{len(mines)} mines were seen, not {setup.size.mines}")
-            except (RuntimeError, puzzlepilot.NoBoardError) as error:
+            except (RuntimeError, puzzlepilot.InputError) as error:
                 print(f"{stem} failed: {error}", file=sys.stderr)
                 session.frames[-1].image.save(folder / f"failed-{stem}.png")
                 continue
             for index, frame in enumerate(session.frames):
-                save(folder / f"{stem}-{index:02}", frame.image, labelled(frame, setup, mines), name)
+                save(
+                    folder / f"{stem}-{index:02}", frame.image, labelled(frame, setup, mines), name
+                )
 
 
 def main() -> None:

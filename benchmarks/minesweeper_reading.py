@@ -25,7 +25,8 @@ from tests.support.corpus import label, screens
 from tests.support.damage import jpeg, rescaled
 
 COLUMNS = (
-    *("boards", "right", "right and sure", "wrong, all flagged", "wrong, unflagged", "refused"),
+    *("boards", "right", "right and sure", "refused"),
+    *("wrong, all in doubt", "wrong, some in doubt", "wrong and sure"),
     *("total known", "total read", "total wrong"),
 )
 
@@ -40,7 +41,10 @@ def outcomes(image: Image.Image, truth: dict) -> tuple[list[str], str]:
     board, wanted = reading.board, dict(symbols(truth["rows"]))
     seen = dict(symbols(board.rows))
     if seen.keys() != wanted.keys():
-        return [*known, "wrong, unflagged"], f"{board.width}x{board.height} cells"
+        return [
+            *known,
+            "wrong, some in doubt" if reading.unsure else "wrong and sure",
+        ], f"{board.width}x{board.height} cells"
     wrong = [cell for cell in seen if seen[cell] != wanted[cell]]
     slips = Counter(f"{wanted[c]}>{seen[c]}{'' if c in reading.unsure else '!'}" for c in wrong)
     slips.update(f"{seen[cell]} unsure" for cell in reading.unsure if cell not in wrong)
@@ -48,8 +52,10 @@ def outcomes(image: Image.Image, truth: dict) -> tuple[list[str], str]:
         slips[f"total {board.mines}"] = truth["mines"]
     if truth["mines"] is not None and board.mines is not None:
         known.append("total read" if board.mines == truth["mines"] else "total wrong")
-    if wrong:
-        known.append("wrong, all flagged" if {*wrong} <= {*reading.unsure} else "wrong, unflagged")
+    if wrong and reading.unsure:
+        known.append(f"wrong, {'all' if {*wrong} <= {*reading.unsure} else 'some'} in doubt")
+    elif wrong:
+        known.append("wrong and sure")
     else:
         known += ["right"] if reading.unsure else ["right", "right and sure"]
     return known, ", ".join(f"{slip} ({count})" for slip, count in slips.items())
@@ -90,13 +96,30 @@ def refusals(paths: list[Path]) -> None:
 
 
 def after_a_move(image: Image.Image, reading: Reading) -> Image.Image:
-    """The picture with the first covered cell turned into a copy of the first open one."""
+    """The picture with a flag set or, where it shows none to copy, a covered cell repainted."""
     cells = list(symbols(reading.board.rows))
-    source = next((cell for cell, symbol in cells if symbol == "1"), (0, 0))
-    target = next((cell for cell, symbol in cells if symbol == "#"), (0, 1))
+    covered = [cell for cell, symbol in cells if symbol == "#"] or [cells[0][0]]
+    source = next((cell for cell, symbol in cells if symbol == "F"), covered[-1])
+    target = covered[0]
     later, (one, other) = image.copy(), (reading.layout[cell] for cell in (source, target))
-    later.paste(image.crop(one.whole_pixels(image.size)), other.whole_pixels(image.size)[:2])
+    later.paste(image.crop(tuple(map(round, one))), (round(other.left), round(other.top)))
+    later.putpixel(tuple(map(round, other.centre)), (128, 128, 128))
     return later
+
+
+def share_of_later_reading(image: Image.Image) -> tuple[float, float]:
+    """Of the first reading's time: for the same picture again, and for one with a cell changed."""
+    first = read(Picture(image))
+    for _ in range(3):  # A missing counter is sought in the first few frames.
+        first = read(Picture(image), read(Picture(after_a_move(image, first)), first))
+    moved = after_a_move(image, first)
+    whole, same, later = race(
+        lambda: read(Picture(image)),
+        lambda: read(Picture(image), first),
+        lambda: read(Picture(moved), first),
+        rounds=5,
+    )
+    return same / whole, later / whole
 
 
 def speed() -> None:
@@ -104,10 +127,16 @@ def speed() -> None:
         if Picture.open(path).image.size == (1920, 1080):
             ours, baseline = whole_command(path, rounds=9)
             print(f"{path.name}: {1000 * ours:.0f} ms, {ours / baseline:.2f} times the baseline")
+    shares = [share_of_later_reading(Picture.open(path).image) for path in screens("minesweeper")]
+    for what, column in zip(("unchanged", "after a move"), zip(*shares, strict=True), strict=True):
+        middle, worst = statistics.median(column), max(column)
+        print(f"{what}: a median of {middle:.2f} of the first reading, and at worst {worst:.2f}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("part", choices=["accuracy", "damaged", "refusals", "speed"])
     parser.add_argument("folders", type=Path, nargs="*")
     parser.add_argument("--verbose", action="store_true", help="say what was amiss in each picture")
@@ -117,11 +146,14 @@ def main() -> None:
     if arguments.part == "speed":
         speed()
     elif arguments.part == "refusals":
-        refusals([path for path in found if path not in screens("minesweeper")])
+        others = found if arguments.folders else [p for p in found if p.parent.name == "screens"]
+        refusals([path for path in others if path not in screens("minesweeper")])
     else:
         labelled = [path for path in found if path.with_suffix(".json").exists()]
         versions = copies if arguments.part == "damaged" else lambda image: iter([image])
-        accuracy(labelled if arguments.folders else screens("minesweeper"), versions, arguments.verbose)
+        accuracy(
+            labelled if arguments.folders else screens("minesweeper"), versions, arguments.verbose
+        )
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import argparse
 from pathlib import Path
 from random import Random
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from benchmarks.minesweeper_captures import save
 from puzzlepilot.games.minesweeper.rules import LEVELS, MinesweeperBoard, Size, symbols
@@ -16,6 +16,8 @@ from tests.support.damage import jpeg, rescaled
 from tests.support.minefields import position
 
 _SECOND_ROW = {"#": 0, "*": 2, "F": 3, "X": 4, "?": 6}
+_WITHOUT_DIGITS = "colorsonly", "hibbeler", "pacman", "symbol"
+"""These count in dots, Roman numerals, fruit and signs. They have to be taught."""
 
 
 def drawn(sheet: Image.Image, board: MinesweeperBoard, clock: int) -> Image.Image:
@@ -44,6 +46,11 @@ def drawn(sheet: Image.Image, board: MinesweeperBoard, clock: int) -> Image.Imag
     return image
 
 
+def has_question_mark(sheet: Image.Image) -> bool:
+    marked, covered = (sheet.crop((x + 4, 20, x + 12, 28)).convert("L") for x in (96, 0))
+    return ImageChops.difference(marked, covered).getextrema()[1] > 50
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("skins", type=Path)
@@ -51,11 +58,15 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for path in sorted(arguments.skins.glob("*.bmp")):
+        if path.stem in _WITHOUT_DIGITS:
+            continue
         sheet, random = Image.open(path).convert("RGB"), Random(path.stem)
         for number in range(12):
             size = [*LEVELS.values(), Size(20, 13, 45)][number % 4]
             share = random.uniform(0.1, 0.9) if number else 0
             board = position(size, random, share, lost=number == 5)
+            if not has_question_mark(sheet):
+                board = MinesweeperBoard([row.replace("?", "#") for row in board.rows], size.mines)
             window = drawn(sheet, board, random.randrange(300) if number else 0)
             window = rescaled(window, [1, 1, 1.25, 1.5, 2][number % 5])
             image = Image.new("RGB", (window.width + 200, window.height + 140), (58, 110, 165))

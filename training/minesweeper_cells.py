@@ -97,8 +97,8 @@ def network() -> nn.Sequential:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--skins", type=int, default=10_000)
-    parser.add_argument("--steps", type=int, default=15_000)
+    parser.add_argument("--skins", type=int, default=14_000)
+    parser.add_argument("--steps", type=int, default=24_000)
     parser.add_argument("--cache", type=Path, help="keep the generated tiles in this file")
     parser.add_argument("--output", type=Path, default=reader.WEIGHTS)
     arguments = parser.parse_args()
@@ -115,7 +115,7 @@ def main() -> None:
         return reader.inputs(batch), labels[chosen]
 
     loss = nn.CrossEntropyLoss(label_smoothing=0.01)
-    model = fit(network, next_batch, arguments.steps, loss=loss)
+    model = fit(network, next_batch, arguments.steps, loss=loss, bfloat16=True)
     export(model, reader.LABELS, arguments.output)
 
 

@@ -1,7 +1,17 @@
-"""Minesweeper positions as a player leaves them."""
+"""Minesweeper positions as a player leaves them, and plain pictures of them."""
+
+from PIL import Image, ImageDraw, ImageFont
 
 from puzzlepilot.games.minesweeper.field import Field
-from puzzlepilot.games.minesweeper.rules import MinesweeperBoard
+from puzzlepilot.games.minesweeper.rules import MinesweeperBoard, symbols
+
+STYLES = {
+    "bevel": ((192, 192, 192), (192, 192, 192), (192, 192, 192), (0, 0, 90)),
+    "chequer": ((170, 215, 81), (229, 194, 159), (74, 117, 44), (25, 60, 120)),
+    "dark": ((90, 100, 130), (45, 45, 50), (15, 15, 15), (255, 255, 255)),
+    "round": ((240, 150, 60), (250, 235, 210), (120, 60, 40), (0, 0, 0)),
+}
+"""The colours of a covered cell, an open one, the ground and the ink."""
 
 
 def position(size, random, share, lost=False, flags=0.6):
@@ -11,7 +21,9 @@ def position(size, random, share, lost=False, flags=0.6):
 
     def edge():
         opened = (index for index in cells if field.shown[index] is not None)
-        return {near for index in opened for near in field.around[index] if field.shown[near] is None}
+        return {
+            near for index in opened for near in field.around[index] if field.shown[near] is None
+        }
 
     while field.revealed < share * (len(cells) - size.mines):
         safe = [n for n in cells if field.shown[n] is None and n not in field.mines]
@@ -28,3 +40,51 @@ def position(size, random, share, lost=False, flags=0.6):
         text[index] = "X"
     starts = range(0, len(text), size.width)
     return MinesweeperBoard(["".join(text[n : n + size.width]) for n in starts], size.mines)
+
+
+def painted(board, style="bevel", side=24, counter=None, margin=(70, 90)):
+    """The board in one of `STYLES`, on a desktop. `counter` is a line of text above it."""
+    covered, opened, ground, ink = STYLES[style]
+    (left, top), width, height = margin, side * board.width, side * board.height
+    image = Image.new("RGB", (width + 2 * left, height + 2 * top), (58, 110, 165))
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((left - 9, top - 50, left + width + 8, top + height + 8), ground)
+    if counter:
+        colour = "black" if sum(ground) > 380 else "white"
+        pen.text((left + 4, top - 36), counter, colour, ImageFont.load_default(18))
+    for (row, column), symbol in symbols(board.rows):
+        raised = symbol in "#F?"
+        tile = _face(style, covered if raised else opened, ground, raised, (row + column) % 2)
+        _mark(ImageDraw.Draw(tile), symbol, ink)
+        image.paste(tile.resize((side, side)), (left + column * side, top + row * side))
+    return image
+
+
+def _face(style, colour, ground, raised, odd):
+    tile = Image.new("RGB", (64, 64), colour if style in ("bevel", "chequer") else ground)
+    pen = ImageDraw.Draw(tile)
+    if style == "chequer":
+        tile.paste(tuple(level - 9 * odd for level in colour), (0, 0, 64, 64))
+    elif style != "bevel":
+        pen.rounded_rectangle((3, 3, 60, 60), 28 if style == "round" else 6, colour)
+    elif raised:
+        pen.polygon([(0, 0), (63, 0), (0, 63)], "white")
+        pen.polygon([(63, 63), (63, 0), (0, 63)], "grey")
+        pen.rectangle((8, 8, 55, 55), colour)
+    else:
+        pen.line([(1, 63), (1, 1), (63, 1)], "grey", 4)
+    return tile
+
+
+def _mark(pen, symbol, ink):
+    if symbol == "F":
+        pen.rectangle((22, 14, 26, 50), ink)
+        pen.polygon([(26, 13), (48, 24), (26, 35)], "red")
+    elif symbol in "*X":
+        pen.ellipse((17, 17, 47, 47), ink)
+        for line in (32, 9, 32, 55), (9, 32, 55, 32), (16, 16, 48, 48), (16, 48, 48, 16):
+            pen.line(line, ink, 4)
+        for line in [(8, 8, 56, 56), (8, 56, 56, 8)] * (symbol == "X"):
+            pen.line(line, "red", 7)
+    elif symbol not in "#0":
+        pen.text((32, 33), symbol, ink, ImageFont.load_default(48), "mm", stroke_width=1)

@@ -64,7 +64,7 @@ class Skin:
         self._tinted = random.random() < 0.15
         self._edge = random.choice([None] * 7 + ["shadow", "outline", "outline"])
         self._sheen = random.uniform(0.2, 0.6) * (random.random() < 0.15)
-        self._trims = [random.getrandbits(32) * (random.random() < odds) for odds in (0.15, 0.5)]
+        self._trims = [random.getrandbits(32) * (random.random() < odds) for odds in (0.2, 0.6)]
         self._sprites: dict[tuple[str, bool], Image.Image] = {}
         self._glyphs: dict[str, tuple[Colour, Image.Image | None]] = {}
 
@@ -215,7 +215,8 @@ def damaged(random: Random, image: Image.Image, least_scale: float) -> Image.Ima
     choice = random.random()
     if choice < 0.35:
         return jpeg(image, random.randint(40, 92))
-    if choice < 0.43:
+    if choice < 0.45:
         palette = image.quantize(random.choice([32, 64, 128]), Image.Quantize.FASTOCTREE)
-        return image.quantize(palette=palette).convert("RGB")
+        dither = random.choice([Image.Dither.NONE, Image.Dither.FLOYDSTEINBERG])
+        return image.quantize(palette=palette, dither=dither).convert("RGB")
     return image

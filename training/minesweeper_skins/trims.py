@@ -15,7 +15,7 @@ def trim(random: Random, tile: Image.Image, gap: float, radius: float) -> None:
     face = Image.new("L", tile.size)
     inside = ImageDraw.Draw(face)
     for _ in range(random.randint(1, 2)):
-        inside.rounded_rectangle((gap, gap, far, far), radius, random.randint(20, 110))
+        inside.rounded_rectangle((gap, gap, far, far), radius, random.randint(20, 140))
         light = random.choice(_PATTERNS)(random, tile.width)
         light = light.filter(ImageFilter.BoxBlur(random.choice([0, 1, random.uniform(1, 5)])))
         tile.paste(random.choice([WHITE, WHITE, BLACK]), mask=ImageChops.multiply(light, face))
@@ -86,7 +86,9 @@ def _rivets(random: Random, side: int) -> Image.Image:
 def _glare(random: Random, side: int) -> Image.Image:
     light = Image.new("L", (side, side))
     left, right = random.uniform(-40, 8), random.uniform(40, 100)
-    ImageDraw.Draw(light).ellipse((left, random.uniform(-40, 6), right, random.uniform(22, 40)), 255)
+    ImageDraw.Draw(light).ellipse(
+        (left, random.uniform(-40, 6), right, random.uniform(22, 40)), 255
+    )
     return light
 
 
@@ -99,4 +101,19 @@ def _facets(random: Random, side: int) -> Image.Image:
     return light
 
 
-_PATTERNS = [_ring, _ring, _ring, _ramp, _ramp, _glow, _grain, _grain, _stripes, _rivets, _glare, _sparkles, _sparkles, _facets]
+_PATTERNS = [
+    _ring,
+    _ring,
+    _ring,
+    _ramp,
+    _ramp,
+    _glow,
+    _grain,
+    _grain,
+    _stripes,
+    _rivets,
+    _glare,
+    _sparkles,
+    _sparkles,
+    _facets,
+]

@@ -15,6 +15,7 @@ from puzzlepilot.vision.periods import Pyramid, Seed
 from puzzlepilot.vision.picture import Floats, Pixels
 from puzzlepilot.vision.rulings import Places
 
+_SPECTRUM = 8192
 _PHASES = 12
 """Rows of a fold."""
 _TRIALS = np.linspace(-1, 1, 41)
@@ -28,34 +29,48 @@ class _Span(NamedTuple):
     pitch: float
 
     @property
-    def count(self) -> int:
-        """Of cells. A pattern ends short of its cell's edge more often than beyond it."""
+    def cells(self) -> int:
+        """A pattern ends short of its cell's edge more often than beyond it."""
         return int((self.end - self.start) / self.pitch + 0.6)
 
     @property
     def lines(self) -> Places:
         middle = (self.start + self.end) / 2
-        return middle + self.pitch * (np.arange(self.count + 1.0) - self.count / 2)
+        return middle + self.pitch * (np.arange(self.cells + 1.0) - self.cells / 2)
 
 
 def spread(pyramid: Pyramid, seed: Seed, least: int) -> tuple[Places, Places] | None:
     """The lines of the grid that holds the seed, if it has `least` cells or more each way."""
+    # A disc half as wide as its cell has edges at half the pitch.
+    return _spread(pyramid, seed, least) or _spread(pyramid, _slowed(seed, 2), least)
+
+
+def _slowed(seed: Seed, times: int) -> Seed:
+    return seed._replace(across=times * seed.across, down=times * seed.down)
+
+
+def _spread(pyramid: Pyramid, seed: Seed, least: int) -> tuple[Places, Places] | None:
     factor = pyramid.factor_for(seed)
     grey = np.asarray(pyramid.images[factor])
     x, y, reach, across, down = (size / factor for size in seed)
-    reach = max(reach, 2.5 * across)
+    reach = max(reach, 3.2 * across)
     columns = _Span(max(0, int(x - reach)), min(grey.shape[1], int(x + reach)), across)
     rows = _Span(max(0, int(y - reach)), min(grey.shape[0], int(y + reach)), down)
     for slack in (0.06, 0.03, 0.01):
+        if min(rows.cells, columns.cells) < 2:
+            return None
         rows = _tuned(grey, rows, columns, slack)
         columns = _tuned(grey.T, columns, rows, slack)
+        for times in (2, 3):
+            if _slower(grey, rows, columns, times) and _slower(grey.T, columns, rows, times):
+                return _spread(pyramid, _slowed(seed, times), least)
         if not (wider := _extent(grey, rows, columns)):
             return None
         if not (taller := _extent(grey.T, _tuned(grey.T, wider, rows, slack), rows)):
             return None
         columns, rows = wider, taller
     square = 0.7 < columns.pitch / rows.pitch < 1.4
-    if not square or min(rows.count, columns.count) < max(least, 5):
+    if not square or min(rows.cells, columns.cells) < max(least, 5):
         return None
     return columns.lines * factor, rows.lines * factor
 
@@ -69,13 +84,26 @@ def _edges(grey: Pixels) -> Floats:
 
 def _tuned(grey: Pixels, rows: _Span, columns: _Span, slack: float) -> _Span:
     """The rows with their pitch measured anew, over their whole height."""
+    pitches = rows.pitch * (1 + slack * _TRIALS)
+    fits = _power(grey, rows, columns, _HARMONICS / pitches[:, None]).sum(axis=1)
+    return rows._replace(pitch=float(pitches[fits.argmax()]))
+
+
+def _slower(grey: Pixels, rows: _Span, columns: _Span, times: int) -> bool:
+    """Whether the true pitch is this many times the one that we have."""
+    harmonics = np.arange(1, 2 * times + 1)
+    power = _power(grey, rows, columns, harmonics / (times * rows.pitch))
+    own = harmonics % times == 0
+    return rows.cells >= 3 * times and bool(power[~own].sum() > 0.2 * power[own].sum())
+
+
+def _power(grey: Pixels, rows: _Span, columns: _Span, frequencies: Places) -> Places:
+    """How strongly the rows' edges repeat at each frequency."""
     profile = _edges(grey[rows.start : rows.end, columns.start : columns.end]).mean(axis=1)
     profile = (profile - profile.mean()) * np.hanning(len(profile)) ** 0.5
-    pitches = rows.pitch * (1 + slack * _TRIALS)
-    size = 16384
-    power = np.abs(np.fft.rfft(profile, size)) ** 2
-    fits = np.interp(size * _HARMONICS / pitches[:, None], np.arange(len(power)), power, right=0)
-    return rows._replace(pitch=float(pitches[fits.sum(axis=1).argmax()]))
+    power = np.abs(np.fft.rfft(profile, _SPECTRUM)) ** 2
+    result: Places = np.interp(_SPECTRUM * frequencies, np.arange(len(power)), power, right=0)
+    return result
 
 
 def _extent(grey: Pixels, rows: _Span, columns: _Span) -> _Span | None:

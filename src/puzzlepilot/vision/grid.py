@@ -83,15 +83,23 @@ class Grid:
                 tiles[top:bottom, left:right] = block.swapaxes(1, 2)
         return tiles.reshape(-1, side, side, 3)
 
-    def changed(self, one: Picture, other: Picture) -> Mask:
-        """For each cell, whether it differs between two pictures of the same size."""
-        left, top, *_ = edges = self.box.whole_pixels(one.image.size)
-        before, after = (np.asarray(picture.image.crop(edges)) for picture in (one, other))
-        differs = (before != after).reshape(len(before), -1)
-        rows = np.maximum(np.round(self.ys).astype(int) - top, 0)
-        columns = np.maximum(np.round(self.xs[:-1]).astype(int) - left, 0)
-        bands = np.stack([differs[start:end].any(axis=0) for start, end in pairwise(rows)])
-        return np.logical_or.reduceat(bands, 3 * columns, axis=1).ravel()
+    def touched(self, marks: Mask, left: int, top: int) -> Mask:
+        """For each cell, whether it holds a mark. `marks` covers the grid, from this corner on."""
+        rows = (np.round(self.ys).astype(int) - top).clip(0, len(marks))
+        columns = (np.round(self.xs).astype(int) - left).clip(0, marks.shape[1])
+        bands = np.stack([marks[start:end].any(axis=0) for start, end in pairwise(rows)])
+        cells = np.logical_or.reduceat(bands[:, : columns[-1]], columns[:-1], axis=1)
+        return np.asarray(cells.reshape(self.rows * self.columns, -1).any(axis=1))
+
+    def beyond(self, side: int) -> Grid:
+        """The line of cells just outside the left, top, right or bottom side: 0 to 3."""
+        lines, step = (self.xs, self.ys)[side % 2], self.pitch[side % 2]
+        outer = (lines[0] - step, lines[0]) if side < 2 else (lines[-1], lines[-1] + step)
+        return Grid(self.xs, outer) if side % 2 else Grid(outer, self.ys)
+
+    def joined(self, other: Grid) -> Grid:
+        """This grid together with one of the lines `beyond` it."""
+        return Grid(tuple(sorted({*self.xs, *other.xs})), tuple(sorted({*self.ys, *other.ys})))
 
 
 def find_grid(picture: Picture, least: int = 3) -> Grid:
@@ -107,7 +115,7 @@ def find_grids(picture: Picture, least: int = 3) -> Iterator[Grid]:
     all_seeds = find_seeds(pyramid)
     grids: list[Grid] = []
     for method, attempts in _METHODS:
-        seeds = all_seeds
+        seeds = [seed for seed in all_seeds if not any(_explains(grid, seed) for grid in grids)]
         for _ in range(attempts):
             if not seeds:
                 break

@@ -30,6 +30,7 @@ _USUAL = {
 """The total of each well-known size. It chooses between numbers on the screen, and no more."""
 _FRACTION = re.compile(r"(?<![\d~/])(\d{1,4}) ?/ ?(\d{1,4})(?![\d~/:])")
 _NUMBER = re.compile(r"(?:^|(?<=[^/] )|(?<=a:))(-?\d{1,4})(?=$| (?![/:]))")
+_CLOCK = re.compile(r"\d:\d")
 _CONTRASTS = 22, 5
 """Of a stroke against its ground. The second finds a status bar that a theme has made faint."""
 _MOST_COLUMNS = 2600
@@ -173,7 +174,7 @@ def _cuts(picture: Picture, box: Box) -> list[Floats]:
 def _confirmed(picture: Picture, box: Box, says: str) -> bool:
     """Whether the line ends in the same number when it is cut otherwise."""
     wanted, cuts = re.findall(r"-?\d+", says)[-1:], text.spell(_cuts(picture, box))
-    return all(re.findall(r"-?\d+", cut.likeliest)[-1:] == wanted for cut in cuts)
+    return sum(re.findall(r"-?\d+", cut.likeliest)[-1:] == wanted for cut in cuts) > 1
 
 
 def _from_fraction(lines: dict[Box, str], tally: Tally, usual: int | None) -> Total | None:
@@ -204,6 +205,9 @@ def _from_number(grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | Non
     close = [number for number in likely if beside.contains(number.box.centre)]
     if not chosen and tally.sure:
         chosen = _without_clocks(close, [n for n in numbers if beside.contains(n.box.centre)], grid)
+        if not any(_CLOCK.search(says) for says in lines.values()):  # Then a bare number is one.
+            right = grid.box.right - grid.box.width / 3
+            chosen = [n for n in chosen if n.box.centre[0] < right or "a" in lines[n.box]]
         # It may count the flags placed, or show the total and never change.
         if tally.flags and any(number.value in (tally.flags, usual) for number in chosen):
             return None

@@ -59,7 +59,7 @@ def read(picture: Picture, previous: Reading[Any] | None = None) -> Reading[Mine
         found.append(details)
         # A few blank buttons, or a part of the board, must not hide the game itself.
         vouched = details.total or numbers_in(details.settled.symbols).max() > 0
-        if vouched and len(grid.layout) >= 64 and not details.settled.conflicts.any():
+        if vouched and details.view.sheet.size >= 64 and not details.settled.conflicts.any():
             break
     if not found:
         raise NoBoardError(f"no board found: {reason}")
@@ -85,17 +85,19 @@ def taught(
     settled = settle(view.sheet, view.scores, view.looks, allowed)
     details = replace(before, lessons=lessons, allowed=allowed, settled=settled)
     if flags_in(settled.symbols) != flags_in(before.settled.symbols) or not details.total:
-        details = replace(details, total=find_total(picture, view.grid, _tally(view.sheet, settled)))
+        details = replace(
+            details, total=find_total(picture, view.grid, _tally(view.sheet, settled))
+        )
     return _reading(details)
 
 
 def examples(picture: Picture, board: MinesweeperBoard) -> Mapping[str, Examples]:
     shape = board.height, board.width
-    grid = next((grid for grid in find_grids(picture) if (grid.rows, grid.columns) == shape), None)
-    if grid is None:
+    views = (View.of(picture, grid) for grid in find_grids(picture))
+    view = next((view for view in views if (view.grid.rows, view.grid.columns) == shape), None)
+    if view is None:
         raise InputError(f"the picture shows no grid of {board.width}x{board.height} cells")
-    tiles, symbols = grid.tiles(picture, cells.SIDE), "".join(board.rows)
-    looks = cells.looks_of(tiles)
+    tiles, looks, symbols = view.tiles, view.looks, "".join(board.rows)
     # Like tiles vote, so that one slip, or a cell that is held down, teaches nothing.
     votes: dict[int, Counter[str]] = {}
     for leader, symbol in zip(cells.group(looks).tolist(), symbols, strict=True):

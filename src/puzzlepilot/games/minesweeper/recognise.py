@@ -8,7 +8,7 @@ from puzzlepilot.games.minesweeper import cells
 from puzzlepilot.games.minesweeper.counter import usual_total
 from puzzlepilot.games.minesweeper.rules import COVERED, MINE, QUESTION, WRONG_FLAG
 from puzzlepilot.games.minesweeper.settle import Settled
-from puzzlepilot.games.minesweeper.sheet import among, numbers_in
+from puzzlepilot.games.minesweeper.sheet import among, flags_in, numbers_in
 from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.picture import Floats, Pixels
 
@@ -17,8 +17,9 @@ _FEWEST_UNOPENED = 16
 
 
 def mostly_foreign(scores: Floats) -> bool:
-    """A quick test, before the rules are tried. The last label is `FOREIGN`."""
-    return bool((scores.argmax(axis=1) == len(cells.LABELS) - 1).mean() > 0.5)
+    """A quick test, before the rules are tried. A repeated mark counts once: it may be a skin's."""
+    marks = np.unique(scores[scores.argmax(axis=1) == len(cells.LABELS) - 1, -1])
+    return len(marks) > len(scores) / 3
 
 
 def objection(settled: Settled) -> str | None:
@@ -32,7 +33,8 @@ def objection(settled: Settled) -> str | None:
     if settled.unsure.mean() > 0.5:
         return "most of the grid cannot be made out"
     if not counted:
-        return "the grid has no numbers" if (symbols == QUESTION).mean() > 0.2 else None
+        played = (symbols == MINE).any() and flags_in(symbols) > 3
+        return "the grid has no numbers" if played or (symbols == QUESTION).mean() > 0.2 else None
     # A wrong number spoils its neighbours too, so a real board may have a few conflicts.
     if settled.conflicts.sum() > 0.25 * counted + (counted > 3):
         return "the grid's numbers do not count mines"

@@ -21,16 +21,20 @@ from puzzlepilot.games.minesweeper.rules import COVERED, FLAG, MINE, QUESTION, W
 from puzzlepilot.games.minesweeper.sheet import Sheet, Symbols, among, numbers_in
 from puzzlepilot.vision.network import softmax
 from puzzlepilot.vision.picture import Floats
-from puzzlepilot.vision.regions import Indices, Mask
+from puzzlepilot.vision.regions import Indices, Mask, connect
 
 _NAMES = np.array(LABELS[:-1])
+_RARITY = {BLANK: -1, "0": 1, "6": 0.5, "7": 1, "8": 1, QUESTION: 0.7, MINE: 0.5, WRONG_FLAG: 1}
+_USUAL = np.array([-_RARITY.get(label, 0) for label in LABELS], np.float32)
+"""The network saw every label about equally often. Real boards do not show them so."""
 _SURE = 0.9
 _CONFLICT = 3.5
 _ODDITY = 0.8
 """The cost of what players do, but seldom: a flag too many, or one far from every number."""
 _FIT = 0.4
 """The gain of a number that fits. Without it the rules would favour a board with no numbers."""
-_FLAG_ODDS = 3
+_FLAG_ODDS, _GROUND_ODDS = 3, 12
+_MOST_ISLANDS = 12
 _MOST_TRIALS = 36
 _REPEATED = 3
 """A mark on this many cells is part of the skin, and no pointer or blemish."""
@@ -67,6 +71,7 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
     kinds, rims = _kinds(looks), cells.rims(looks)
     known = np.array([symbols if len(symbols) == 1 else BLANK for symbols in allowed])
     free = known == BLANK
+    scores = _grounds_favoured(sheet, scores, kinds, looks) + _USUAL
     if any(allowed):
         scores = scores + np.stack([_prior(symbols) for symbols in allowed])
     chances = softmax(_flags_favoured((scores + 0.6 * _shared(scores, kinds)) / 1.6))
@@ -89,12 +94,12 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
                 trials -= 1
                 trial = attempt(np.where(offer.members, LABELS[offer.label], now.names))
                 results.append((now.cost - trial.cost - offer.price, offer, trial))
-        gain, offer, trial = max(results, key=lambda result: result[0], default=(0, None, now))
-        if offer is None or gain <= 0:
+        if all(gain <= 0 for gain, _, _ in results):
             confidence = np.where(
                 free & (now.names == first), _weighed(chances, results), confidence
             )
             break
+        gain, offer, trial = max(results, key=lambda result: result[0])
         # A large kind that sets many numbers right is proved. A lone cell is only a suggestion.
         rivals = [other for other, rival, _ in results if (rival.members & offer.members).any()]
         margin = gain - max([0, *sorted(rivals)[:-1]])
@@ -117,9 +122,20 @@ def _judged(sheet: Sheet, names: Symbols, blanks: Blanks) -> _Trial:
     overflagged = (numbers >= 0) & (sheet.count(among(symbols, FLAG + MINE)) > numbers)
     stray = among(symbols, FLAG + QUESTION) & (sheet.count(numbers > 0) == 0)
     unopened = (numbers == 0) & (sheet.count(symbols == COVERED) > 0)
-    odd = overflagged | stray | unopened | _too_near(sheet, symbols)
+    odd = overflagged | stray | unopened | _too_near(sheet, symbols) | _lucky(sheet, numbers)
     cost = _CONFLICT * conflicts.sum() + _ODDITY * odd.sum() - _FIT * (numbers > 0).sum()
     return _Trial(names, blanks, conflicts, odd, float(cost))
+
+
+def _lucky(sheet: Sheet, numbers: Indices) -> Mask:
+    """Numbers on more islands than a player could have reached alive."""
+    shown = numbers > 0
+    if (shown & (sheet.count(numbers >= 0) == 0)).sum() < _MOST_ISLANDS:
+        return np.zeros(sheet.size, bool)
+    islands = connect(sheet.size, *sheet.pairs(numbers >= 0))
+    sizes = np.bincount(islands)[islands]
+    result: Mask = shown & (sizes < 9) & (sizes[shown].mean() < 30)
+    return result
 
 
 def _too_near(sheet: Sheet, symbols: Symbols) -> Mask:
@@ -128,6 +144,23 @@ def _too_near(sheet: Sheet, symbols: Symbols) -> Mask:
     hidden = (far & (symbols == COVERED)).sum()
     result: Mask = mines & (mines.sum() > 2 and hidden > 20 and not (mines & far).any())
     return result
+
+
+def _grounds_favoured(sheet: Sheet, scores: Floats, kinds: Indices, looks: Floats) -> Floats:
+    """A look that fills a block of three by three cells is no number or flag, whatever it shows."""
+    plain = scores[:, :2].max(axis=1) > -0.04
+    middles = cells.middles(looks)
+    inner = np.flatnonzero(~plain & (sheet.touching < sheet.size).all(axis=0))
+    for neighbours in sheet.touching:
+        own = middles[inner]
+        steps = np.linalg.norm(own - middles[neighbours[inner]], axis=1)
+        inner = inner[steps < np.maximum(cells.SAME, 0.6 * cells.boldness(own))]
+        if not len(inner):
+            return scores
+    solid = (np.bincount(kinds[inner], minlength=sheet.size) > 0)[kinds]
+    favoured = scores.copy()
+    favoured[solid & (scores.argmax(axis=1) != LABELS.index("0")), 0] += _GROUND_ODDS
+    return favoured
 
 
 def _flags_favoured(scores: Floats) -> Floats:
@@ -174,7 +207,10 @@ def _offers(kinds: Indices, names: Symbols, suspects: Mask, chances: Floats) -> 
         costs = -np.log(chances[members].mean(axis=0))
         prices = costs - costs[LABELS.index(name)]
         involved = np.log(suspects[members].sum() ** 2 / members.sum())
-        for label in {*prices.argsort()[:4].tolist(), *map(LABELS.index, BLANK + "1" + FLAG)}:
+        for label in {
+            *prices.argsort()[:4].tolist(),
+            *map(LABELS.index, BLANK + "1" + FLAG + MINE),
+        }:
             if LABELS[label] != name:
                 ranked.append((prices[label] - 2 * involved, _Offer(members, label, prices[label])))
     ranked.sort(key=lambda entry: entry[0])

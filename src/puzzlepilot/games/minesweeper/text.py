@@ -115,7 +115,7 @@ def _character(label: int, chance: float) -> str:
 
 def _in_long_run(mask: Mask, length: int) -> Mask:
     """The pixels of upright runs of this length or more: frames, not characters."""
-    shifts = []
+    shifts: list[int] = []
     while (reached := sum(shifts) + 1) < length:
         shifts.append(min(reached, length - reached))
     if len(mask) < length:

@@ -11,6 +11,7 @@ from puzzlepilot.games.minesweeper.sheet import Sheet
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.picture import Floats, Picture, Pixels
+from puzzlepilot.vision.regions import Mask
 
 _LEAST_UNCHANGED = 0.1
 """Of the cells. If fewer are as they were, another grid may have taken this one's place."""
@@ -23,13 +24,18 @@ class View:
     tiles: Pixels
     looks: Floats
     scores: Floats
+    pixels: Pixels
+    """Of the grid and a strip around it, which changes if the grid moves, grows or is hidden."""
 
     @classmethod
     def of(cls, picture: Picture, grid: Grid) -> View:
         tiles = grid.tiles(picture, cells.SIDE)
         looks = cells.looks_of(tiles)
+        if (whole := _completed(picture, grid, looks)) != grid:
+            return cls.of(picture, whole)
         boxes = list(grid.layout.values())
-        return cls(picture, grid, tiles, looks, cells.scores(picture, boxes, tiles, looks))
+        scores = cells.scores(picture, boxes, tiles, looks)
+        return cls(picture, grid, tiles, looks, scores, _cut(picture, grid))
 
     @property
     def sheet(self) -> Sheet:
@@ -37,16 +43,14 @@ class View:
 
     def again(self, picture: Picture) -> View | None:
         """The view in a later frame, if the grid is where it was. Unchanged arrays are shared."""
-        later = replace(self, picture=picture)
         if picture.image.size != self.picture.image.size:
             return None
-        if not all(later.shows_same(self, side, 0.1) for side in self._frame()):
+        later = replace(self, picture=picture, pixels=_cut(picture, self.grid))
+        changed = self._changed(later)
+        if changed is None or changed.mean() > 1 - _LEAST_UNCHANGED:
             return None
-        changed = self.grid.changed(self.picture, picture)
         if not changed.any():
             return later
-        if changed.mean() > 1 - _LEAST_UNCHANGED:
-            return None
         tiles, looks, scores = self.tiles.copy(), self.looks.copy(), self.scores.copy()
         tiles[changed] = self.grid.tiles(picture, cells.SIDE, changed)
         looks[changed] = cells.looks_of(tiles[changed])
@@ -56,21 +60,56 @@ class View:
         if len(new):
             boxes = list(self.grid.layout.values())
             scores[new] = cells.scores(picture, [boxes[n] for n in new], tiles[new], looks[new])
-        return View(picture, self.grid, tiles, looks, scores)
+        return replace(later, tiles=tiles, looks=looks, scores=scores)
 
-    def shows_same(self, other: View, box: Box, but: float = 0) -> bool:
-        """Whether two frames agree within a box, but for this share of its pixels."""
+    def shows_same(self, other: View, box: Box) -> bool:
+        """Whether two frames agree within a box."""
         edges = box.whole_pixels(self.picture.image.size)
         one, two = (np.asarray(view.picture.image.crop(edges)) for view in (self, other))
-        return bool((np.maximum(one, two) - np.minimum(one, two) > 8).sum() <= but * one.size)
+        return not _differing(one, two)
 
-    def _frame(self) -> list[Box]:
-        """Strips just outside the grid. They change if it moves, grows or is hidden."""
-        inner = self.grid.box.grown(2)
-        outer = inner.grown(max(4, self.grid.pitch[0] / 4))
-        return [
-            Box(outer.left, inner.top, inner.left, inner.bottom),
-            Box(inner.right, inner.top, outer.right, inner.bottom),
-            Box(inner.left, outer.top, inner.right, inner.top),
-            Box(inner.left, inner.bottom, inner.right, outer.bottom),
-        ]
+    def _changed(self, later: View) -> Mask | None:
+        """Which cells differ in a later frame; None if the strip around them does."""
+        one, two, (x, y, *_) = self.pixels, later.pixels, _surround(self.picture, self.grid)
+        left, top, right, bottom = (
+            self.grid.box.grown(2).moved(-x, -y).whole_pixels(one.shape[1::-1])
+        )
+        rows, columns = slice(top, bottom), slice(left, right)
+        for strip in (
+            np.s_[rows, :left],
+            np.s_[rows, right:],
+            np.s_[:top, columns],
+            np.s_[bottom:, columns],
+        ):
+            if _differing(one[strip], two[strip]) > 0.1 * one[strip].size:
+                return None
+        return self.grid.touched(one != two, x, y)
+
+
+def _surround(picture: Picture, grid: Grid) -> tuple[int, int, int, int]:
+    return grid.box.grown(2 + max(4, grid.pitch[0] / 4)).whole_pixels(picture.image.size)
+
+
+def _cut(picture: Picture, grid: Grid) -> Pixels:
+    return np.asarray(picture.image.crop(_surround(picture, grid)))
+
+
+def _differing(one: Pixels, two: Pixels) -> int:
+    return int(np.count_nonzero(np.maximum(one, two) - np.minimum(one, two) > 8))
+
+
+def _completed(picture: Picture, grid: Grid, looks: Floats) -> Grid:
+    """The grid with any lines of cells that were missed: they look like the cells inside."""
+    inside = looks[:: len(looks) // 100 + 1]
+    bounds = Box(0, 0, picture.width, picture.height).grown(0.2 * grid.pitch[0])
+    for side in range(4):
+        while bounds.contains((box := (line := grid.beyond(side)).box)[:2]) and bounds.contains(
+            box[2:]
+        ):
+            outside = cells.looks_of(line.tiles(picture, cells.SIDE))
+            # Plain ground resembles a plain cell, and proves nothing.
+            gaps, room = cells.nearest(outside, inside), 0.4 * cells.boldness(outside) - 1
+            if (gaps < room).mean() < 0.4 or (gaps < np.maximum(room, 10)).mean() < 0.8:
+                break
+            grid = grid.joined(line)
+    return grid

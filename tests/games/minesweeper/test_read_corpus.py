@@ -1,0 +1,53 @@
+"""The reader on real screenshots."""
+
+import shutil
+
+import pytest
+
+from puzzlepilot.errors import NoBoardError
+from puzzlepilot.games.minesweeper.read import read
+from puzzlepilot.games.minesweeper.rules import result
+from puzzlepilot.geometry import Box
+from puzzlepilot.vision.picture import Picture
+from tests.support.corpus import label, screens
+from tests.support.damage import jpeg, rescaled
+
+pytestmark = pytest.mark.usefixtures("corpus")
+SCREENS = screens("minesweeper")
+each_screen = pytest.mark.parametrize("path", SCREENS, ids=lambda path: path.stem)
+
+
+@each_screen
+def test_a_screenshot(path):
+    reading, truth = read(Picture.open(path)), label(path)
+    assert list(reading.board.rows) == truth["rows"]
+    assert reading.board.mines == (None if truth["counter"] is None else truth["mines"])
+    assert Box.enclosing(reading.layout.values()) == pytest.approx(truth["box"], abs=3.5)
+    assert result(reading.board) == next((end for end in ("won", "lost") if end in path.stem), None)
+    assert len(reading.unsure) <= 1
+
+
+@each_screen
+def test_a_rescaled_jpeg(path):
+    board, truth = (
+        read(Picture(jpeg(rescaled(Picture.open(path).image, 1.15), 85))).board,
+        label(path),
+    )
+    assert list(board.rows) == truth["rows"]
+    assert board.mines in (None, truth["mines"])
+
+
+@pytest.mark.parametrize("game", ["sigmar", "bookworm", "slide"])
+def test_other_games_are_refused(game):
+    for path in screens(game)[:12]:
+        with pytest.raises(NoBoardError):
+            read(Picture.open(path))
+
+
+def test_teaching_half_the_skins_spoils_none(cli, tmp_path):
+    for path in SCREENS[::2]:
+        shutil.copy(path, tmp_path)
+        shutil.copy(path.with_suffix(".json"), tmp_path)
+    assert cli("train", "minesweeper", tmp_path).status == 0
+    for path in SCREENS:
+        assert list(read(Picture.open(path)).board.rows) == label(path)["rows"], path.name
