@@ -46,7 +46,12 @@ def place(sights: Sequence[Sight]) -> Placing:
     kept = {sight.box: sight for sight in placing.sights.values()}
     rest = [sight for sight in sights if sight.box not in kept]
     chrome = [s.box for s in rest if s.is_firm and not _has_room(s.box, placing)]
-    more = [s for s in rest if _has_room(s.box, placing) and not _in_line(s.box, chrome)]
+    more = [
+        sight
+        for sight in rest
+        if _has_room(sight.box, placing)
+        and (not _in_line(sight.box, chrome) or _at_crossing(sight.box, list(kept)))
+    ]
     if not more:
         return placing
     return _place([*kept.values(), *more])._replace(ignored=placing.ignored - _familiar(more))
@@ -110,6 +115,12 @@ def _pitch(placing: Placing) -> float:
 def _in_line(box: Box, others: Sequence[Box]) -> bool:
     near = _TOLERANCE * box.width
     return any(min(abs(box.left - o.left), abs(box.top - o.top)) < near for o in others)
+
+
+def _at_crossing(box: Box, others: Sequence[Box]) -> bool:
+    """Whether it shares both its row and its column."""
+    near = _TOLERANCE * box.width
+    return all(any(abs(box[edge] - other[edge]) < near for other in others) for edge in (0, 1))
 
 
 def _choices(sights: Sequence[Sight], size: float) -> Iterator[list[Sight]]:

@@ -89,7 +89,7 @@ def _with_overlooked(picture: Picture, outlines: Outlines, sights: list[Sight]) 
     placing = lattice.place(sights)
     if not placing.axes:
         return sights
-    known = [sight.box for sight in placing.sights.values()]
+    known = [sight.box for sight in placing.sights.values() if sight.is_familiar]
     boxes = outlines.on_lattice(placing.axes)[: len(sights) + _BATCH]
     vacant = [box for box in boxes if not any(other.contains(box.centre) for other in known)]
     found = [sight for sight in look_at(picture, vacant) if sight.is_familiar]
@@ -97,14 +97,21 @@ def _with_overlooked(picture: Picture, outlines: Outlines, sights: list[Sight]) 
 
 
 def _without_misfits(picture: Picture, sights: list[Sight]) -> list[Sight]:
-    """Beside the board, a strange symbol in a frame of another size is a button."""
-    hull = Box.enclosing(sight.box for sight in sights if sight.is_familiar)
+    """Beside the board, a strange symbol or a second player of another size is a button."""
+    marks = Counter(sight.mark for sight in sights)
+    suspect = ("other", "player") if marks["player"] > 1 else ("other",)
+    trusted = [sight.box for sight in sights if sight.is_familiar and sight.mark not in suspect]
+    if len(trusted) < 2:
+        return sights
+    hull = Box.enclosing(trusted)
 
     def misfits(box: Box) -> bool:
         return any(abs(true.width / box.width - 1) > 0.12 for true in outermost(picture, [box]))
 
     return [
-        s for s in sights if s.mark != "other" or hull.contains(s.box.centre) or not misfits(s.box)
+        s
+        for s in sights
+        if s.mark not in suspect or hull.contains(s.box.centre) or not misfits(s.box)
     ]
 
 
@@ -147,7 +154,9 @@ def _evidence(placing: Placing) -> int:
         return _WHOLE + sum(sight.marks[sight.mark] > 0.9 for sight in familiar.values())
     # A level that is won hides its goal, and a strange theme may hide either that or the player.
     rows, columns = (len(set(axis)) for axis in zip(*familiar, strict=True))
-    scattered = placing.axes and min(rows, columns) >= 3 and _density(placing) < 0.6
+    # A table or a form is as dense as a small level, but has none of its symbols.
+    densest = 0.85 if len(marks.keys() - {"blank", "dot", "other"}) >= 3 else 0.6
+    scattered = placing.axes and min(rows, columns) >= 3 and _density(placing) < densest
     return int(bool(scattered and len(familiar) >= 5 and (marks["player"] == 1 or marks["goal"])))
 
 

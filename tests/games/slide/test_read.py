@@ -1,0 +1,126 @@
+"""Reading, teaching, and the commands of `puzzle_solver`. Rates are for the benchmark."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+import puzzlepilot
+from puzzlepilot.drawing.canvas import font
+from puzzlepilot.games.slide.draw import paint, render
+from puzzlepilot.games.slide.formats import from_text
+from puzzlepilot.geometry import Box
+from tests.support.corpus import REPOSITORY, label, screens
+from tests.support.slide import meaning
+from training.slide_art.screens import invent_screen
+
+BOARD = from_text(
+    """
+    P  -  <  -  T1 -  K1
+    -  .  -  L2 -  -  -
+    -  -  -  -  -  -  -
+    T2 -  K2 -  v  .  T1
+    .  L1 -  T2 -  -  G
+    """
+)
+
+
+def read(image):
+    return puzzlepilot.parse(image, game="slide")
+
+
+def with_symbol(cell):
+    """Our artwork, with a letter that the game does not have in one square."""
+    image, layout = render(BOARD)
+    ImageDraw.Draw(image).text(layout[cell].centre, "X", "white", font(28), "mm")
+    return image
+
+
+def test_the_corpus_screens_are_read_exactly(corpus):
+    assert len(screens("slide")) == 4
+    for path in screens("slide"):
+        board = puzzlepilot.parse(path)
+        assert (meaning(board), board.unsure) == (meaning(puzzlepilot.parse(label(path))), ())
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_invented_style_is_read_or_doubted(seed):
+    screen = invent_screen(seed, largest=50)
+    board = read(screen.image)
+    assert meaning(board) == meaning(screen.board) or 0 < len(board.unsure) <= 2
+
+
+@pytest.mark.parametrize("side", [16, 40, 150])
+@pytest.mark.parametrize("light", [False, True])
+def test_any_size_light_or_dark_keeps_its_empty_rows(side, light):
+    image = ImageOps.scale(render(BOARD).image, side / 40, Image.Resampling.LANCZOS)
+    board = read(ImageOps.invert(image) if light else image)
+    assert (board.labels(), board.unsure) == (BOARD.labels(), ())
+
+
+def test_buttons_of_the_squares_size_and_text_are_left_out():
+    image = ImageOps.expand(render(BOARD).image, 100, (18, 22, 32))
+    pen = ImageDraw.Draw(image)
+    pen.text((100, 40), "Level 08  DOOD", "white", font(40))
+    for n, sign in enumerate("?R"):
+        box = Box.around((300 + 95 * n, image.height - 70), 40, 40)
+        pen.rectangle(box, None, "white", 3)
+        pen.text(box.centre, sign, "white", font(26), "mm")
+    assert read(image).labels() == BOARD.labels()
+
+
+def test_unevenly_spaced_lines_keep_their_order():
+    xs, ys = (60, 125, 230, 300, 390, 452, 570), (60, 160, 0, 232, 345)
+    layout = {(r, c): Box.around((xs[c], ys[r]), 40, 40) for r, c in BOARD.labels()}
+    assert meaning(read(paint(BOARD.squares, layout, (640, 410)).finish())) == meaning(BOARD)
+
+
+def test_a_strange_symbol_is_unknown_with_a_note():
+    board = read(with_symbol((3, 5)))
+    assert board.labels() == BOARD.labels() | {(3, 5): "unknown"}
+    assert board.unsure == ((3, 5),) and board.notes[0].startswith("(3,5)")
+
+
+def test_pairs_that_colour_cannot_tell_are_not_guessed():
+    board = read(render(BOARD).image.convert("L"))
+    pairs = {cell for cell, name in BOARD.labels().items() if name[:3] in ("key", "loc")}
+    assert {board.labels()[cell] for cell in pairs} == {"unknown"}
+    assert set(board.unsure) == pairs
+
+
+def test_a_teleporter_without_a_partner_is_unknown():
+    lone = replace(BOARD, squares=[s for s in BOARD.squares if s.pos != (3, 6)])
+    assert read(render(lone).image).unsure == ((0, 4),)
+
+
+@pytest.mark.parametrize("boxes", [True, False], ids=["from parse", "written by hand"])
+def test_train_teaches_a_symbol(cli, tmp_path, boxes):
+    with_symbol((3, 5)).save(tmp_path / "shot.png")
+    board = read(tmp_path / "shot.png").edited((3, 5), "normal") if boxes else BOARD
+    (tmp_path / "shot.json").write_text(json.dumps(board.to_dict()))
+    assert cli("train", "slide", tmp_path).status == 0
+    elsewhere = read(with_symbol((1, 1)))
+    assert (elsewhere.labels(), elsewhere.unsure) == (BOARD.labels(), ())
+
+
+def test_train_refuses_another_pictures_board(cli, tmp_path):
+    render(BOARD).image.save(tmp_path / "shot.png")
+    (tmp_path / "shot.txt").write_text("P - . G\n")
+    outcome = cli("train", "slide", tmp_path)
+    assert outcome.status == 2 and "not the ones in the picture" in outcome.err
+
+
+def test_the_old_tools_commands_work_with_its_threshold(cli, tmp_path):
+    shot, puzzle = REPOSITORY / "examples" / "slide.png", tmp_path / "puzzle.json"
+    for words in (
+        ("parse", shot, "-o", puzzle, "-t", 55),
+        ("run", shot, "--threshold", 30, "--draw", tmp_path / "route.png"),
+        ("debug", shot, "-o", tmp_path / "debug.png", "-t", 55),
+    ):
+        outcome = cli(*words)
+        assert outcome.status == 0 and outcome.err.count("no longer needed") == 1
+    assert puzzlepilot.parse(puzzle) == puzzlepilot.parse(shot.with_suffix(".json"))
+    assert json.loads(cli("parse", shot).out) == json.loads(puzzle.read_text())
+    assert "7 moves: ↓ → ↑" in cli("solve", puzzle).out
+    assert all(Image.open(tmp_path / name).width for name in ("route.png", "debug.png"))
