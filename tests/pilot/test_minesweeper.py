@@ -5,10 +5,12 @@ from PIL import ImageDraw
 
 from puzzlepilot.desktop.simulated import SimulatedDesktop
 from puzzlepilot.games.minesweeper.draw import render
-from puzzlepilot.games.minesweeper.rules import FLAG, LEVELS, NUMBERS, QUESTION, symbols
+from puzzlepilot.games.minesweeper.read import read
+from puzzlepilot.games.minesweeper.rules import FLAG, LEVELS, NUMBERS, QUESTION, Size, symbols
 from puzzlepilot.games.minesweeper.simulate import Minefield
 from puzzlepilot.pilot.records import Plan
 from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.vision.picture import Picture
 
 
 class Watched(Minefield):
@@ -152,6 +154,18 @@ def test_a_face_that_is_gone_is_passed_over():
             return image
 
     assert len(play(Faceless(), games=3)) == 3
+
+
+def test_a_total_from_a_half_drawn_frame_is_corrected():
+    table = Minefield(1, Size(12, 12, 20))
+    table.field.open(0)
+    whole = table.frame()
+    for index in list(table.field.mines)[:3]:
+        table.marks[index] = FLAG
+    half = whole.copy()  # The counter is up to date, but three flags are not yet wiped.
+    half.paste(table.painted().crop((0, 16, *table.painted().size)), (0, 64))
+    first = read(Picture(half))
+    assert first.board.mines == 23 and read(Picture(whole), first).board.mines == 20
 
 
 def test_a_real_run_replays(cli, tmp_path):

@@ -20,7 +20,7 @@ from puzzlepilot.game import Reading
 from puzzlepilot.games.minesweeper import cells, recognise
 from puzzlepilot.games.minesweeper.counter import Tally, Total, find_face, find_total
 from puzzlepilot.games.minesweeper.lessons import MEMORY, Lessons
-from puzzlepilot.games.minesweeper.rules import COVERED, FLAG, MINE, MinesweeperBoard
+from puzzlepilot.games.minesweeper.rules import COVERED, MINE, MinesweeperBoard
 from puzzlepilot.games.minesweeper.settle import Settled, settle
 from puzzlepilot.games.minesweeper.sheet import Sheet, flags_in, numbers_in
 from puzzlepilot.games.minesweeper.view import View
@@ -149,7 +149,11 @@ def _read_again(picture: Picture, before: _Details) -> _Details | None:
         seek = idle and not view.shows_same(before.view, before.total.box)
     if seek:
         total = find_total(picture, view.grid, _tally(view.sheet, new))
-        return replace(details, total=total, tries=before.tries + 1)
+        return replace(details, total=total, tries=1 if before.total else before.tries + 1)
+    if before.tries == 1 and new is not old and not flags_in(new.symbols):
+        # The total may come from a half-drawn frame, which still had the last game's flags.
+        total = find_total(picture, view.grid, _tally(view.sheet, new))
+        return replace(details, total=total or before.total, tries=2)
     return details
 
 
@@ -157,9 +161,9 @@ def _tally(sheet: Sheet, settled: Settled) -> Tally:
     symbols = settled.symbols
     deduced, sure = sheet.deduce(symbols), not settled.unsure.any()
     least = int(deduced.mines.sum())
-    if (symbols == MINE).sum() > 1:  # The game has shown every mine that has no flag.
-        least = int((deduced.mines | (symbols == FLAG) & deduced.unknown).sum())
     most = int((deduced.mines | deduced.unknown).sum())
+    if (symbols == MINE).sum() > 1 and sure:  # The game has shown every mine that has no mark.
+        most = int((deduced.mines | (symbols != COVERED) & deduced.unknown).sum())
     if settled.conflicts.any():
         least, most = 1, sheet.size
     return Tally(flags_in(symbols), max(least, 1), most, sure or _flags_are_plain(settled))
