@@ -33,6 +33,7 @@ _LEAST_CONTRAST = 40
 _HALF = SIDE // 2
 _SCALE = np.float32((3 * _HALF**2) ** -0.5)
 _INNER = np.pad(np.ones((_HALF - 4, _HALF - 4, 3), bool), ((2, 2), (2, 2), (0, 0))).ravel()
+_RIM = ~(_INNER | np.pad(np.ones((_HALF, 4, 3), bool), ((0, 0), (4, 4), (0, 0))).ravel())
 
 
 def scores(picture: Picture, boxes: Sequence[Box], tiles: Pixels, looks: Floats) -> Floats:
@@ -91,12 +92,12 @@ def colours(looks: Floats) -> Floats:
 
 
 def rims(looks: Floats) -> Floats:
-    """The outer sixth of each look, which a glyph seldom reaches."""
-    return looks[:, ~_INNER] * np.float32((~_INNER).mean() ** -0.5)
+    """The outer sixth of each look, but for where a tall glyph may reach."""
+    return looks[:, _RIM] * np.float32(_RIM.mean() ** -0.5)
 
 
 def middles(looks: Floats) -> Floats:
-    """The rest of each look."""
+    """Each look without its outer sixth."""
     return looks[:, _INNER] * np.float32(_INNER.mean() ** -0.5)
 
 

@@ -57,6 +57,8 @@ class Total(NamedTuple):
 class _Number(NamedTuple):
     value: int
     padded: bool
+    named: bool
+    """Whether a word or an icon stands with it."""
     box: Box
 
 
@@ -193,7 +195,7 @@ def _from_number(grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | Non
     """A bare number that counts the mines left, and is not the clock."""
     pitch, cells, usual = grid.pitch[1], grid.rows * grid.columns, usual_total(grid)
     numbers = [
-        _Number(int(digits), re.match(r"-?0\d", digits) is not None, box)
+        _Number(int(digits), re.match(r"-?0\d", digits) is not None, "a" in says, box)
         for box, says in lines.items()
         for digits in _NUMBER.findall(says)
     ]
@@ -204,10 +206,9 @@ def _from_number(grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | Non
     beside = grid.box.grown(max(3.5 * pitch, 70))
     close = [number for number in likely if beside.contains(number.box.centre)]
     if not chosen and tally.sure:
-        chosen = _without_clocks(close, [n for n in numbers if beside.contains(n.box.centre)], grid)
-        if not any(_CLOCK.search(says) for says in lines.values()):  # Then a bare number is one.
-            right = grid.box.right - grid.box.width / 3
-            chosen = [n for n in chosen if n.box.centre[0] < right or "a" in lines[n.box]]
+        alone = sum(beside.contains(number.box.centre) for number in numbers) == 1
+        alone &= not any(_CLOCK.search(says) for says in lines.values())
+        chosen = _without_clocks(close, alone, grid, tally)
         # It may count the flags placed, or show the total and never change.
         if tally.flags and any(number.value in (tally.flags, usual) for number in chosen):
             return None
@@ -216,9 +217,11 @@ def _from_number(grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | Non
     return Total(chosen[0].value + tally.flags, chosen[0].box)
 
 
-def _without_clocks(likely: list[_Number], numbers: list[_Number], grid: Grid) -> list[_Number]:
-    """Clocks are padded with zeros where counters are not, and seldom stand alone."""
-    if any(not number.padded for number in likely):
-        return [number for number in likely if not number.padded]
-    middle = grid.box.centre[0]
-    return [n for n in likely if len(numbers) > 1 or n.box.centre[0] < middle]
+def _without_clocks(likely: list[_Number], alone: bool, grid: Grid, tally: Tally) -> list[_Number]:
+    """Clocks are padded with zeros where counters are not, and more often stand on the right."""
+    if alone:
+        right = grid.box.right - grid.box.width / 3
+        return [n for n in likely if n.named or n.box.centre[0] < right]
+    likely = [number for number in likely if not number.padded] or likely
+    sparse = 0.05 * grid.rows * grid.columns - tally.flags
+    return [number for number in likely if number.value >= sparse] or likely

@@ -1,15 +1,13 @@
 """From what each cell seems to show to a position that obeys the rules, and what stays in doubt.
 
-Cells that look alike form a *kind*, and lend each other their evidence. Where the likeliest names
-break the rules or are in doubt, other names are tried, a whole kind at a time. A name is changed
-if the rules gain more than the network's opinion loses, and is believed if every rival would make
-a much worse position. Costs are in nats.
+Where the likeliest names break the rules or are in doubt, other names are tried, a whole kind of
+cells at a time. A name is changed if the rules gain more than the network's opinion loses, and is
+believed if every rival would make a much worse position. Costs are in nats.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,27 +15,21 @@ import numpy as np
 from puzzlepilot.games.minesweeper import cells
 from puzzlepilot.games.minesweeper.blanks import Blanks, settle_blanks
 from puzzlepilot.games.minesweeper.cells import BLANK, LABELS
+from puzzlepilot.games.minesweeper.kinds import REPEATED, chances_of, kinds_of
 from puzzlepilot.games.minesweeper.rules import COVERED, FLAG, MINE, QUESTION, WRONG_FLAG
 from puzzlepilot.games.minesweeper.sheet import Sheet, Symbols, among, numbers_in
-from puzzlepilot.vision.network import softmax
 from puzzlepilot.vision.picture import Floats
 from puzzlepilot.vision.regions import Indices, Mask, connect
 
 _NAMES = np.array(LABELS[:-1])
-_RARITY = {BLANK: -1, "0": 1, "6": 0.5, "7": 1, "8": 1, QUESTION: 0.7, MINE: 0.5, WRONG_FLAG: 1}
-_USUAL = np.array([-_RARITY.get(label, 0) for label in LABELS], np.float32)
-"""The network saw every label about equally often. Real boards do not show them so."""
 _SURE = 0.9
 _CONFLICT = 3.5
 _ODDITY = 0.8
 """The cost of what players do, but seldom: a flag too many, or one far from every number."""
 _FIT = 0.4
 """The gain of a number that fits. Without it the rules would favour a board with no numbers."""
-_FLAG_ODDS, _GROUND_ODDS = 3, 12
 _MOST_ISLANDS = 12
 _MOST_TRIALS = 36
-_REPEATED = 3
-"""A mark on this many cells is part of the skin, and no pointer or blemish."""
 
 
 class Settled(NamedTuple):
@@ -68,14 +60,11 @@ class _Offer(NamedTuple):
 
 def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) -> Settled:
     """`allowed` holds for each cell the symbols that it is known to be among, or no text."""
-    kinds, rims = _kinds(looks), cells.rims(looks)
+    kinds, rims = kinds_of(looks), cells.rims(looks)
     known = np.array([symbols if len(symbols) == 1 else BLANK for symbols in allowed])
     free = known == BLANK
-    scores = _grounds_favoured(sheet, scores, kinds, looks) + _USUAL
-    if any(allowed):
-        scores = scores + np.stack([_prior(symbols) for symbols in allowed])
-    chances = softmax(_flags_favoured((scores + 0.6 * _shared(scores, kinds)) / 1.6))
-    strange = chances[:, -1] * (np.bincount(kinds)[kinds] < _REPEATED)
+    chances = chances_of(sheet, scores, looks, kinds, allowed)
+    strange = chances[:, -1] * (np.bincount(kinds)[kinds] < REPEATED)
     foreign = chances[:, -1] > 0.6
     chances = chances[:, :-1] / chances[:, :-1].sum(axis=1, keepdims=True) + np.float32(1e-12)
     first = np.where(free, _NAMES[chances.argmax(axis=1)], known)
@@ -85,6 +74,10 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
         return _judged(sheet, names, settle_blanks(sheet, _wrong_flags(names, looks, free), rims))
 
     now, trials = attempt(first), _MOST_TRIALS
+    if (notes := _notes(sheet, now.blanks.symbols, foreign, rims) & free).any():
+        name = QUESTION if (first == FLAG).sum() >= notes.sum() / 2 else FLAG
+        now, confidence[notes] = attempt(np.where(notes, name, first)), 0.5
+        foreign &= ~notes
     while trials > 0:
         troubled = now.conflicts | (now.odd & (now.odd.sum() > 3))
         suspects = troubled | (sheet.count(troubled) > 0) | (confidence < _SURE)
@@ -103,7 +96,7 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
         # A large kind that sets many numbers right is proved. A lone cell is only a suggestion.
         rivals = [other for other, rival, _ in results if (rival.members & offer.members).any()]
         margin = gain - max([0, *sorted(rivals)[:-1]])
-        proved = margin > 2 * _CONFLICT and offer.members.sum() >= _REPEATED
+        proved = margin > 2 * _CONFLICT and offer.members.sum() >= REPEATED
         confidence[offer.members] = 0.95 if proved else 0.5
         now = trial
 
@@ -122,7 +115,7 @@ def _judged(sheet: Sheet, names: Symbols, blanks: Blanks) -> _Trial:
     overflagged = (numbers >= 0) & (sheet.count(among(symbols, FLAG + MINE)) > numbers)
     stray = among(symbols, FLAG + QUESTION) & (sheet.count(numbers > 0) == 0)
     unopened = (numbers == 0) & (sheet.count(symbols == COVERED) > 0)
-    odd = overflagged | stray | unopened | _too_near(sheet, symbols) | _lucky(sheet, numbers)
+    odd = overflagged | stray | unopened | _lucky(sheet, numbers)
     cost = _CONFLICT * conflicts.sum() + _ODDITY * odd.sum() - _FIT * (numbers > 0).sum()
     return _Trial(names, blanks, conflicts, odd, float(cost))
 
@@ -138,65 +131,26 @@ def _lucky(sheet: Sheet, numbers: Indices) -> Mask:
     return result
 
 
-def _too_near(sheet: Sheet, symbols: Symbols) -> Mask:
-    """Shown mines that behave like flags: all beside numbers, though most of the field is not."""
-    mines, far = symbols == MINE, sheet.count(numbers_in(symbols) > 0) == 0
-    hidden = (far & (symbols == COVERED)).sum()
-    result: Mask = mines & (mines.sum() > 2 and hidden > 20 and not (mines & far).any())
-    return result
+def _notes(sheet: Sheet, symbols: Symbols, foreign: Mask, rims: Floats) -> Mask:
+    """The seeming mines and foreign marks that are a player's: some games use a star or the like.
 
-
-def _grounds_favoured(sheet: Sheet, scores: Floats, kinds: Indices, looks: Floats) -> Floats:
-    """A look that fills a block of three by three cells is no number or flag, whatever it shows."""
-    plain = scores[:, :2].max(axis=1) > -0.04
-    middles = cells.middles(looks)
-    inner = np.flatnonzero(~plain & (sheet.touching < sheet.size).all(axis=0))
-    for neighbours in sheet.touching:
-        own = middles[inner]
-        steps = np.linalg.norm(own - middles[neighbours[inner]], axis=1)
-        inner = inner[steps < np.maximum(cells.SAME, 0.6 * cells.boldness(own))]
-        if not len(inner):
-            return scores
-    solid = (np.bincount(kinds[inner], minlength=sheet.size) > 0)[kinds]
-    favoured = scores.copy()
-    favoured[solid & (scores.argmax(axis=1) != LABELS.index("0")), 0] += _GROUND_ODDS
-    return favoured
-
-
-def _flags_favoured(scores: Floats) -> Floats:
-    """Players place far more flags than question marks, and most of their flags are right."""
-    flag, *others = (LABELS.index(symbol) for symbol in FLAG + QUESTION + WRONG_FLAG)
-    counts = np.bincount(scores.argmax(axis=1), minlength=len(LABELS))
-    commonest = max([flag, *others], key=lambda label: counts[label])
-    if counts[commonest] < _REPEATED:
-        return scores
-    favoured = scores.copy()
-    favoured[scores.argmax(axis=1) == commonest, flag] += _FLAG_ODDS
-    return favoured
+    A lost game shows all its mines, or only the one that went off, and that one is not covered.
+    """
+    mines = (symbols == MINE) & ~foreign
+    notes, numbers = mines | foreign, np.where(foreign, -1, numbers_in(symbols))
+    if not notes.any() or (notes & (far := sheet.count(numbers > 0) == 0)).any():
+        return np.zeros(sheet.size, bool)
+    covered = (symbols == COVERED) & ~foreign
+    to_covered, to_open = (cells.nearest(rims, rims[like]) for like in (covered, numbers >= 0))
+    hidden = (far & covered).sum() > 20 or (sheet.deduce(symbols).mines & covered).any()
+    shut = 1.5 * to_covered < to_open
+    result: Mask = (foreign & shut) | (mines & hidden & (shut | (mines.sum() > 2)))
+    return result & ~among(symbols, FLAG + COVERED)
 
 
 def _at_stake(now: _Trial, members: Mask) -> float:
     """The most that renaming these cells could gain."""
     return float(_CONFLICT * now.conflicts.sum() + _ODDITY * now.odd.sum() + _FIT * members.sum())
-
-
-@cache
-def _prior(symbols: str) -> Floats:
-    names = symbols + BLANK * (COVERED in symbols or "0" in symbols)
-    return np.array([0 if not symbols or label in names else -30 for label in LABELS], np.float32)
-
-
-def _kinds(looks: Floats) -> Indices:
-    """Each cell's kind. The bolder a glyph, the more its copies may differ."""
-    middles = cells.middles(looks)
-    return cells.group(middles, np.maximum(cells.SAME, 0.35 * cells.boldness(middles)))
-
-
-def _shared(scores: Floats, kinds: Indices) -> Floats:
-    """The mean scores of each cell's kind."""
-    sums = np.stack([np.bincount(kinds, column) for column in scores.T], axis=1)
-    result: Floats = (sums[kinds] / np.bincount(kinds)[kinds, None]).astype(np.float32)
-    return result
 
 
 def _offers(kinds: Indices, names: Symbols, suspects: Mask, chances: Floats) -> Iterator[_Offer]:
