@@ -1,4 +1,4 @@
-"""How well the sliding-square puzzle is read: the corpus, and styles kept out of tuning.
+"""How well the sliding-square puzzle is read: the corpus, and styles kept out of training.
 
 python -m benchmarks.slide_reading [--boards N] [--first SEED] [--families plain,...]
 """
@@ -9,6 +9,7 @@ from collections import Counter
 
 import puzzlepilot
 from puzzlepilot import NoBoardError, SlideBoard
+from puzzlepilot.lab.intervals import of_share
 from tests.support.corpus import label, screens
 from tests.support.slide import meaning
 from training.slide_art.screens import invent_screen
@@ -30,7 +31,7 @@ def verdict(image: object, truth: SlideBoard) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=50, help="for each family")
-    parser.add_argument("--first", type=int, default=0)
+    parser.add_argument("--first", type=int, default=1000, help="lower seeds were tuned on")
     parser.add_argument("--families", default=",".join(HELD_OUT))
     arguments = parser.parse_args()
     real = Counter(verdict(path, puzzlepilot.solve(label(path)).board) for path in screens("slide"))
@@ -46,6 +47,8 @@ def main() -> None:
         print(f"{family:10}", dict(tally))
         total += tally
     print(f"{'all':10}", ", ".join(f"{total[name]} {name}" for name in VERDICTS))
+    low, high = of_share(total["right"], total.total())
+    print(f"{total['right'] / total.total():.1%} right (95%: {low:.1%} to {high:.1%})")
 
 
 if __name__ == "__main__":

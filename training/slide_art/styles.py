@@ -13,7 +13,7 @@ from training.slide_art.shapes import Shape, box, frame
 Colour = tuple[int, int, int]
 
 HELD_OUT = ("icons", "chamfer", "sketch", "bevel", "wallpaper", "pixel", "scanlines", "palette")
-"""Families that neither train the network nor tune the reader. Each adds one trait to a style."""
+"""Families that the network is not trained on. Each adds one trait to a style."""
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,19 @@ def test_buttons_of_the_squares_size_and_text_are_left_out():
     assert read(image).labels() == BOARD.labels()
 
 
+def test_a_title_bars_icon_is_left_out_even_on_the_lattice():
+    image = ImageOps.expand(render(BOARD).image, (0, 144, 0, 0), (18, 22, 32))
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((0, 0, image.width, 120), "silver")
+    pen.rectangle(Box.around((504, 72), 40, 40), None, "black", 3)
+    assert read(image).labels() == BOARD.labels()
+
+
+def test_large_squares_are_found_through_dithering():
+    image = ImageOps.scale(render(BOARD).image, 2).point(lambda level: 60 + level // 2)
+    assert read(image.convert("P")).labels() == BOARD.labels()
+
+
 def test_unevenly_spaced_lines_keep_their_order():
     xs, ys = (60, 125, 230, 300, 390, 452, 570), (60, 160, 0, 232, 345)
     layout = {(r, c): Box.around((xs[c], ys[r]), 40, 40) for r, c in BOARD.labels()}

@@ -12,7 +12,10 @@ from math import remainder
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from puzzlepilot.games.slide.sights import Sight
+from puzzlepilot.games.slide.tiles import grounds
 from puzzlepilot.geometry import Axes, Box, Cell
 
 _SAME_LINE = 0.3
@@ -58,17 +61,31 @@ def place(sights: Sequence[Sight]) -> Placing:
 
 
 def _without_toolbars(sights: Sequence[Sight]) -> Sequence[Sight]:
-    """An outer line that stands apart, and holds mostly strange symbols, is a row of buttons."""
+    """Less each outer line that stands apart and looks like buttons."""
     size, buttons = sights[0].box.width, set[int]()
     for lines in _lines(sights, size):
         gaps = [after - before for before, after in pairwise(lines.places)]
         for line, gap in ((0, gaps[0]), (len(gaps), gaps[-1])) if gaps else ():
             members = [n for n, of in enumerate(lines.of) if of == line]
-            strange = sum(sights[n].mark == "other" for n in members)
-            if strange >= max(2, 0.6 * len(members)) and gap > 2.2 * size:
+            rest = [sight for sight, of in zip(sights, lines.of, strict=True) if of != line]
+            if gap > 2.2 * size and _is_toolbar([sights[n] for n in members], rest):
                 buttons.update(members)
     kept = [sight for n, sight in enumerate(sights) if n not in buttons]
     return kept if _familiar(kept) else sights
+
+
+def _is_toolbar(line: Sequence[Sight], rest: Sequence[Sight]) -> bool:
+    """Whether a line holds mostly strange symbols and spare players, or lies on another ground."""
+    players = sum(sight.mark == "player" for sight in rest)
+    odd = ("other", "player") if players == 1 else ("other",)
+    if sum(sight.mark in odd for sight in line) >= max(2, 0.6 * len(line)):
+        return True
+    if len(rest) < 5 or not players or any(sight.mark not in ("blank", *odd) for sight in line):
+        return False
+    own, others = (grounds(np.stack([sight.tile for sight in part])) for part in (line, rest))
+    usual = np.median(others, 0)
+    spread = np.quantile(np.linalg.norm(others - usual, axis=1), 0.8)
+    return bool(np.linalg.norm(own - usual, axis=1).min() > 40 + 4 * spread)
 
 
 def _has_room(box: Box, placing: Placing) -> bool:

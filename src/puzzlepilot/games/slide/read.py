@@ -63,7 +63,13 @@ def read(picture: Picture, previous: Reading[SlideBoard] | None = None) -> Readi
 
 def _sights_by_size(picture: Picture) -> Iterator[list[Sight]]:
     """The squares of each size that the picture suggests, the likeliest size first."""
-    seeds = [sight for sight in look_at(picture, empty_boxes(picture)) if sight.is_familiar]
+    # Grain or dithering makes every outline look full, and is gone from a smaller copy.
+    for factor in (1, 3) if min(picture.image.size) >= 100 else (1,):
+        boxes = [box.scaled(factor) for box in empty_boxes(picture.reduced(factor))]
+        yield from _sights_like(picture, [s for s in look_at(picture, boxes) if s.is_familiar])
+
+
+def _sights_like(picture: Picture, seeds: Sequence[Sight]) -> Iterator[list[Sight]]:
     players = [sight.box for sight in seeds if sight.mark == "player"]
     for models in _by_size([sight.box for sight in seeds]):
         outlines = Outlines(picture, models)

@@ -52,10 +52,14 @@ def cut(picture: Picture, boxes: Sequence[Box], span: float = SPAN, size: int = 
     return tiles
 
 
-def _off_ground(tiles: Pixels) -> Floats:
-    """Each pixel less the colour that surrounds its square."""
+def grounds(tiles: Pixels) -> Floats:
+    """The colour that surrounds each square."""
     outside = np.sort(tiles.reshape(len(tiles), TILE * TILE, 3)[:, _OUTSIDE], 1, kind="stable")
-    return np.subtract(tiles, outside[:, len(_OUTSIDE) // 2, None, None], dtype=np.float32)
+    return outside[:, len(_OUTSIDE) // 2].astype(np.float32)
+
+
+def _off_ground(tiles: Pixels) -> Floats:
+    return tiles - grounds(tiles)[:, None, None]
 
 
 def _ink(offsets: Floats) -> tuple[Floats, Floats]:
