@@ -75,6 +75,22 @@ def test_clicks_without_any_pause_all_land_where_they_were_sent(x):
     assert table.clicks == points
 
 
+def test_a_left_handed_mouse_still_gives_left_clicks(x):
+    table, user, buttons = lamps.LampTable(), connect(), []
+    table.click = lambda point, button: buttons.append(button)
+    click(x.desktop, (1000, 700))  # XTEST's own mouse is now the one that a mapping applies to.
+    usual = list(user.get_pointer_mapping())
+    try:
+        user.set_pointer_mapping([3, 2, 1, *usual[3:]])
+        with StandIn(table), open_desktop() as desktop:
+            click(desktop, desktop.area(x.window("Stand-in")).centre)
+            until(lambda: buttons, "the click")
+    finally:
+        user.set_pointer_mapping(usual)
+        user.close()
+    assert buttons == ["left"]
+
+
 def test_keys_arrive_and_none_stays_down(x):
     table = lamps.LampTable()
     with StandIn(table):

@@ -63,6 +63,8 @@ class X11Desktop(Desktop):
         self._cleanup.callback(self._screen.close)
         self._redirected: set[int] = set()
         self._pressed: set[int] = set()
+        self._frames: dict[int, Any] = {}
+        self._mapping = list(self._x.get_pointer_mapping())  # A left-handed mouse swaps buttons.
 
     def windows(self) -> list[Window]:
         ids = self._property(self._root, "_NET_CLIENT_LIST_STACKING")
@@ -123,7 +125,9 @@ class X11Desktop(Desktop):
             return True
         with self._handle(window) as handle:
             under = self._root.translate_coords(self._root, int(point[0]), int(point[1])).child
-            return self._whole_screen().contains(point) and under == self._frame(handle)
+            if under != self._frames.get(window.id):
+                self._frames[window.id] = self._frame(handle)
+            return self._whole_screen().contains(point) and under == self._frames[window.id]
 
     def pointer(self) -> Point | None:
         state = self._root.query_pointer()
@@ -135,8 +139,7 @@ class X11Desktop(Desktop):
 
     def button(self, button: Button, down: bool) -> None:
         number, mask = _BUTTONS[button]
-        mapping = list(self._x.get_pointer_mapping())  # A left-handed mouse swaps the buttons.
-        physical = mapping.index(number) + 1 if number in mapping else number
+        physical = self._mapping.index(number) + 1 if number in self._mapping else number
         self._x.xtest_fake_input(X.ButtonPress if down else X.ButtonRelease, physical)
         # A window manager freezes the pointer while it looks at a press, and the events that queue
         # meanwhile arrive at whatever position came last. So nothing more is sent until the server
@@ -210,6 +213,7 @@ class X11Desktop(Desktop):
     def require_input(self) -> None:
         if not self._x.has_extension("XTEST"):
             raise SetupError("the X server has no XTEST extension; enable it in its configuration")
+        self._mapping = list(self._x.get_pointer_mapping())  # A resident pilot outlasts changes.
 
     def _window(self, number: int) -> Any:
         return self._x.create_resource_object("window", number)

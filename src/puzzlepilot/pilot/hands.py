@@ -102,7 +102,7 @@ class Hands:
             for point in path[1:]:
                 self._move(point)
                 self._desktop.sleep(self.pace)
-        self._brake.sleep(self.pace)
+        self._desktop.sleep(self.pace)  # Whatever comes next begins by asking the brake.
 
     @contextmanager
     def _holding(self, button: Button) -> Iterator[None]:
