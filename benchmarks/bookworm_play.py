@@ -7,7 +7,8 @@ import os
 import tempfile
 
 from benchmarks.timing import need_corpus
-from tests.support.bookworm_standin import RealFight
+from puzzlepilot.games.bookworm import wordfiles, words
+from tests.support.bookworm_standin import RealFight, volume_one
 from tests.support.standin import StandIn
 from tests.support.xserver import x_server
 
@@ -36,6 +37,10 @@ def main() -> None:
                 f" {table.events['locked tile clicked']} locked tiles clicked"
             )
             print(f"  reported: {[line['result'] for line in lines]}; {dict(table.events)}")
+        path = words.rejected_path(1)
+        rejected = wordfiles.read_words(path) if path.exists() else []
+        legal = volume_one().intersection(rejected)
+        print(f"{len(rejected)} words struck off, of which the window knows {len(legal)}")
 
 
 if __name__ == "__main__":

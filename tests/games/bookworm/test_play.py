@@ -117,6 +117,21 @@ def test_lost_clicks_get_no_good_word_struck_off(packaged):
     assert table.events["lost"] and not words.rejected_path(1).exists()
 
 
+def test_a_blow_in_the_middle_of_a_word_costs_neither_the_word_nor_the_pace(tmp_path, caplog):
+    class Interrupting(Fight):
+        def click(self, point, button):
+            super().click(point, button)
+            if len(self.word) == 3 and not self.events["blow"]:
+                self.events["blow"], self.hearts = 1, self.hearts - 1
+                self._after(2, lambda: None)
+
+    caplog.set_level("INFO")
+    table, settings = staged(tmp_path, RACK, "dogcats", kind=Interrupting)
+    assert play(table, **settings)[0].message == "DOGCATS"
+    assert table.events["click while busy"] and "click attack" in caplog.text
+    assert "the pace is now" not in caplog.text
+
+
 def test_a_mere_picture_stops_the_player(tmp_path):
     table, settings = staged(tmp_path, RACK, "cat dog sea wave vex zed ode")
     table.click = lambda point, button: None

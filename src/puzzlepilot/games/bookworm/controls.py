@@ -1,8 +1,9 @@
 """Fighting: enter a word, attack once the button is lit, and wait for the enemy's answer.
 
 The gaps in the grid say how much of the word is in, so every decision follows from the screen. A
-word's first tile is clicked alone, again and again if need be: that is how we learn that the game
-takes clicks again. Waits are counted in looks, of which the pilot takes about ten a second.
+word's first tile, and the first after an enemy's blow, is clicked alone, again and again if need
+be: that is how we learn that the game takes clicks again. Waits are counted in looks, of which the
+pilot takes about ten a second.
 """
 
 from __future__ import annotations
@@ -39,6 +40,8 @@ class _Progress:
     choice: Choice = field(default_factory=lambda: Choice(None))
     attacked: bool = False
     powered: bool = False
+    struck_at: int = 0
+    """How many tiles of the word were in when the enemy last struck."""
     tries: Counter[object] = field(default_factory=Counter)
     stuck: set[int] = field(default_factory=set)
     """Tiles that do not answer a click, whatever they look like."""
@@ -69,6 +72,7 @@ class Fighter(Player):
             self._lexicon = lexicon.likelier_than(settings.least_chance)
             self._full_hearts = float(_LEAST_FULL_HEARTS)
         self._turn = _Progress()
+        self._hearts = 0.0
         self._looks: Counter[str] = Counter()
         self._played: list[Move] = []
         self._before_blow: BookwormBoard | None = None
@@ -139,7 +143,10 @@ class Fighter(Player):
 
     def _play(self, reading: View) -> Decision:
         board = reading.board
-        self._full_hearts = max(self._full_hearts, board.hearts or 0)
+        if _is_hurt(board, self._hearts):
+            self._turn.struck_at = len(_gaps(board))
+        self._hearts = board.hearts or 0
+        self._full_hearts = max(self._full_hearts, self._hearts)
         if _gaps(board):
             return self._go_on_with_word(reading)
         if self._turn.attacked:
@@ -154,7 +161,7 @@ class Fighter(Player):
         board, best = reading.board, self._unanswered
         if best is None or reading.details.arena:
             return None
-        hurt = (board.hearts or 0) < (best.hearts or 0) or _ailing(board) > _ailing(best)
+        hurt = _is_hurt(board, best.hearts or 0) or _ailing(board) > _ailing(best)
         if not hurt and not self._looks["the blow's effects"]:
             self._unanswered = board
             if waiting := self._pause("the enemy's turn", _AN_ANIMATION):
@@ -182,13 +189,16 @@ class Fighter(Player):
         if move is None:
             self._turn, self._unanswered = _Progress(), board
             return Step([Click("scramble")], lambda new: new.board.tiles != board.tiles, patience=2)
-        first = move.tiles[0]
-        if progress.tries["probe", first] and (waiting := self._pause("a tile", _A_MOMENT)):
+        return self._probe(move.tiles[0])
+
+    def _probe(self, tile: int) -> Decision:
+        progress = self._turn
+        if progress.tries["probe", tile] and (waiting := self._pause("a tile", _A_MOMENT)):
             return waiting
-        progress.tries["probe", first] += 1
-        if progress.tries["probe", first] >= _PROBES_OF_A_TILE:
-            progress.stuck.add(first)
-        return _unchecked(Click(CELLS[first]))
+        progress.tries["probe", tile] += 1
+        if progress.tries["probe", tile] >= _PROBES_OF_A_TILE:
+            progress.stuck.add(tile)
+        return _unchecked(Click(CELLS[tile]))
 
     def _turn_of(self, reading: View) -> Turn:
         """A tile that is in doubt counts as locked, so no word will use it."""
@@ -215,18 +225,19 @@ class Fighter(Player):
             progress.attacked = False  # The button was green only for the enemy's attack.
         if move is None or progress.board is None:
             return self._pause("new tiles", _A_MOMENT) or self._take_back()
-        progress.tries["probe", move.tiles[0]] = 0
-        progress.stuck -= gaps
+        for n in gaps:
+            progress.tries["probe", n] = 0
         rest = move.tiles[len(gaps) :]
+        progress.stuck |= {n for n in rest if progress.tries["miss", n] >= _MISSES_OF_A_TILE}
+        progress.stuck -= gaps
         as_planned = gaps == set(move.tiles[: len(gaps)]) and all(
             board.tiles[n] == progress.board.tiles[n] and CELLS[n] not in reading.unsure
             for n in rest
         )
-        if not as_planned or any(progress.tries["miss", n] >= _MISSES_OF_A_TILE for n in rest):
-            progress.stuck |= {n for n in rest if progress.tries["miss", n] >= _MISSES_OF_A_TILE}
+        if not as_planned or progress.stuck.intersection(rest):
             return self._take_back()
         if rest:
-            return self._enter(rest)
+            return self._probe(rest[0]) if progress.struck_at == len(gaps) else self._enter(rest)
         if board.attack_lit:
             return self._attack(board, move)
         if waiting := self._pause("Attack to light up", _A_MOMENT):
@@ -240,9 +251,11 @@ class Fighter(Player):
         tries.update(("miss", n) for n in tiles)
 
         def entered(new: View) -> bool:
-            for n in _gaps(new.board):
+            # Clicks that an enemy's blow swallows are no reason to slow down.
+            struck = _is_hurt(new.board, self._hearts)
+            for n in tiles if struck else _gaps(new.board):
                 tries["miss", n] = 0
-            return _gaps(new.board).issuperset(tiles)
+            return struck or _gaps(new.board).issuperset(tiles)
 
         return Step([Click(CELLS[n]) for n in tiles], entered, moves=0)
 
@@ -292,6 +305,10 @@ def _unchecked(click: Click) -> Step:
 
 def _gaps(board: BookwormBoard) -> set[int]:
     return {index for index, tile in enumerate(board.tiles) if tile == EMPTY}
+
+
+def _is_hurt(board: BookwormBoard, hearts_before: float) -> bool:
+    return board.hearts is not None and board.hearts < hearts_before
 
 
 def _ailing(board: BookwormBoard) -> int:

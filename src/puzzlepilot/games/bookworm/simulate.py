@@ -34,7 +34,7 @@ ENEMIES = (
 """Hearts and bonuses are the game's. The blows, and what they do to tiles, are made up."""
 FULL_HEARTS = 7
 _TURNS_OF = {"locked": 5, "smashed": 3, "plague": 3}
-_STRIKING, _ANSWERING, _RECOVERING, _WALKING, _ARENA_PERIOD = 0.5, 0.6, 0.4, 1.5, 6.0
+_STRIKING, _ANSWERING, _RECOVERING, _WALKING, _ARENA_PERIOD = 0.5, 0.6, 0.4, 1.5, 2.5
 """Seconds."""
 
 
@@ -85,7 +85,9 @@ class Fight:
             self._answer()
 
     def click(self, point: Point, button: Button) -> None:
-        index = next((n for n, box in enumerate(screen.TILES.values()) if box.contains(point)), None)
+        index = next(
+            (n for n, box in enumerate(screen.TILES.values()) if box.contains(point)), None
+        )
         if index is not None and self.tiles[index].kind == "locked":
             self.events["locked tile clicked"] += 1
         elif self._next or self.result:
@@ -131,7 +133,9 @@ class Fight:
     def _is_word(self) -> bool:
         word = "".join(self.tiles[n].letter or "" for n in self.word).lower()
         if rules.WILDCARD in word:
-            return any(word.replace(rules.WILDCARD, x.lower()) in self._known for x in rules.LETTERS)
+            return any(
+                word.replace(rules.WILDCARD, x.lower()) in self._known for x in rules.LETTERS
+            )
         return len(word) >= rules.SHORTEST and word in self._known
 
     def _after(self, seconds: float, event: Callable[[], None]) -> None:
@@ -155,7 +159,9 @@ class Fight:
         scoring = Scoring(attack_bonus=self.enemy.attack_bonus, power=power)
         self.enemy_hearts = max(self.enemy_hearts - scoring.damage(spent), 0)
         kinds = {tile.kind for tile in spent}
-        self._heal(FULL_HEARTS if "diamond" in kinds else rules.POTION_HEARTS * ("emerald" in kinds))
+        self._heal(
+            FULL_HEARTS if "diamond" in kinds else rules.POTION_HEARTS * ("emerald" in kinds)
+        )
         gem = rules.earned_gem(sum(map(scoring.weight, spent)))
         self._ages = [0 if n is None else self._ages[n] + 1 for n in refill.fallen(self.word)]
         self.tiles = [
@@ -189,7 +195,9 @@ def deal(seed: int) -> BookwormBoard:
     for index, kind in zip(random.sample(range(len(tiles)), len(kinds)), kinds, strict=True):
         tiles[index] = Tile(tiles[index].letter, kind)
     board = BookwormBoard(tuple(tiles), potions=POTIONS, attack_lit=False)
-    return replace(board, enemy_hearts=random.randint(20, 48) / 4, hearts=random.randint(12, 28) / 4)
+    return replace(
+        board, enemy_hearts=random.randint(20, 48) / 4, hearts=random.randint(12, 28) / 4
+    )
 
 
 def table(seed: int) -> Fight:
