@@ -36,14 +36,19 @@ _ROUNDS = 12
 class Setup(NamedTuple):
     size: Size
     launch: Callable[..., AbstractContextManager[Any]]
-    lost: dict[str, str]
-    """What each mark turns into when the game is lost. Lower case is a mark on a safe cell."""
+    lost: dict[str, str] | None
+    """What each mark turns into when the game is lost. Lower case is a mark on a safe cell.
+
+    None if the game then hides the board or opens all of it, and there is nothing to label.
+    """
     won: str = "#?"
     """The marks that turn into flags when the game is won."""
     questions: bool = True
     mines: frozenset[int] | None = None
     again: str | None = None
     """The key for a new game, where starting the program is slow."""
+    long_press: bool = False
+    """Whether that, and not the right button, sets a flag."""
 
 
 class Frame(NamedTuple):
@@ -100,7 +105,7 @@ def browser(random: Random) -> Setup:
     size = Size(width, height, width * height // 7)
     window = 40 * width + 200, 40 * height + 300
     launch = partial(_sized(minesweepers.browser_game, size), zoom=zoom, size=window)
-    return Setup(size, launch, {"#": "*", "f": "X"}, questions=False, again="f2")
+    return Setup(size, launch, {"#": "*", "f": "X"}, questions=False, again="f2", long_press=True)
 
 
 def kmines(theme: str, random: Random) -> Setup:
@@ -108,13 +113,13 @@ def kmines(theme: str, random: Random) -> Setup:
     settings = f"[KgDifficulty]\nLevel={level}\n[KgTheme]\nTheme=themes/{theme}.desktop\n"
     height = random.randint(500, 950)
     launch = partial(_started, ["kmines"], "KMines", (height * 7 // 4, height), settings)
-    return Setup(size, launch, {"#": "*", "?": "*", "f": "X"})
+    return Setup(size, launch, None)
 
 
 def xbomb(random: Random) -> Setup:
     level, size = random.choice([(1, Size(8, 8, 10)), (2, Size(16, 16, 40)), (3, Size(30, 16, 99))])
     launch = partial(_started, ["xbomb", f"-{level}"], "XBomb", None, "")
-    return Setup(size, launch, {"#": "*", "f": "X"}, won="", questions=False)
+    return Setup(size, launch, None, won="", questions=False)
 
 
 def ace(_: Random) -> Setup:
@@ -232,14 +237,14 @@ class Session:
     def _mark(self, index: int, mark: str) -> None:
         self._marks[index] = mark
         for _ in range(1 + (mark == "?")):
-            self._click(index, "right")
+            self._click(index, *(("left", 0.9) if self._setup.long_press else ("right",)))
 
-    def _click(self, index: int, button: Any) -> None:
+    def _click(self, index: int, button: Any, hold: float = 0.03) -> None:
         x, y = self._shot.to_desktop(self._boxes[index].centre)
         self._desktop.move((round(x), round(y)))
         for down in (True, False):
             self._desktop.button(button, down)
-            time.sleep(0.015)
+            time.sleep(hold if down else 0.03)
 
 
 def labelled(frame: Frame, setup: Setup, mines: set[int]) -> MinesweeperBoard:
@@ -250,14 +255,16 @@ def labelled(frame: Frame, setup: Setup, mines: set[int]) -> MinesweeperBoard:
         field.open(index)
     field.revealed -= 1
 
+    lost = setup.lost or {}
+
     def symbol(index: int) -> str:
         mark = frame.marks.get(index, "#")
         if field.shown[index] is not None:
             return str(field.shown[index])
         if index not in mines:
-            return setup.lost.get(mark.lower(), mark) if field.lost and mark == "F" else mark
+            return lost.get(mark.lower(), mark) if field.lost and mark == "F" else mark
         if field.lost:
-            return "*" if index in frame.opened else setup.lost.get(mark, mark)
+            return "*" if index in frame.opened else lost.get(mark, mark)
         return "F" if field.won and mark in setup.won else mark
 
     text, width = "".join(map(symbol, range(len(field.shown)))), setup.size.width
@@ -288,7 +295,7 @@ def capture(x: XServer, name: str, seed: int, folder: Path) -> None:
                 print(f"{stem} failed: {error}", file=sys.stderr)
                 session.frames[-1].image.save(folder / f"failed-{stem}.png")
                 continue
-            for index, frame in enumerate(session.frames):
+            for index, frame in enumerate(session.frames[: -1 if setup.lost is None else None]):
                 save(
                     folder / f"{stem}-{index:02}", frame.image, labelled(frame, setup, mines), name
                 )

@@ -31,7 +31,7 @@ def line_of(seed: int) -> tuple[NDArray[np.float32], str]:
     image, ink, says = counters.any_line(random)
     picture = Picture(damaged(random, image, 8 / ink.height))
     ink = ink.scaled(picture.height / image.height)
-    loose = random.choice([0.04, 0.04, 0.12, 0.3]) * ink.height
+    loose = random.choice([0.04, 0.08, 0.16, 0.3]) * ink.height
     left, top, right, bottom = (random.uniform(-0.03 * ink.height, loose) for _ in range(4))
     box = Box(ink.left - left, ink.top - top, ink.right + right, ink.bottom + bottom)
     return text.strip(picture, box, random.uniform(1.2, 1.75)), says
@@ -87,8 +87,8 @@ def loss(scores: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=16_000)
-    parser.add_argument("--steps", type=int, default=4_000)
+    parser.add_argument("--rows", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=12_000)
     parser.add_argument("--cache", type=Path, help="keep the generated lines in this file")
     parser.add_argument("--output", type=Path, default=text.WEIGHTS)
     arguments = parser.parse_args()
@@ -102,7 +102,8 @@ def main() -> None:
         batch[:6] = batch[:6][..., random.permutation(3)]
         return batch, labels[chosen]
 
-    export(fit(network, next_batch, arguments.steps, loss=loss, rate=6e-3), text.LABELS, arguments.output)
+    model = fit(network, next_batch, arguments.steps, loss=loss, rate=6e-3, bfloat16=True)
+    export(model, text.LABELS, arguments.output)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ def any_line(random: Random) -> Line:
 
 def printed(random: Random, words: str) -> Line:
     font = fonts.text_font(random)
-    size, sharp = random.choice([11, 12, 13, 14, 16, 20, 28]), random.random() < 0.1
+    size, sharp = random.choice([10, 11, 12, 13, 14, 16, 20, 28]), random.random() < 0.1
     mask = Image.new("L", (size * (len(words) + 4), 3 * size))
     x, spacing = float(size), random.choice([0, 0, random.uniform(-0.02, 0.12) * size])
     for character in words:
@@ -59,7 +59,7 @@ def printed(random: Random, words: str) -> Line:
 def display(random: Random, number: str) -> Line:
     """Seven segments a digit, on a panel. The unlit ones may show, plain or dotted."""
     between = random.uniform
-    width, thick, gap, space = between(22, 36), between(4, 10), between(0, 2.2), between(3, 11)
+    width, thick, gap, space = between(22, 36), between(3, 10), between(0, 2.2), between(3, 11)
     style, pad = random.choice(["mitred", "mitred", "pointed", "square"]), between(2, 9)
     size = round(len(number) * (width + space) - space + 2 * pad), round(60 + 2 * pad)
     lit, unlit = Image.new("L", size), Image.new("L", size)
@@ -76,7 +76,7 @@ def display(random: Random, number: str) -> Line:
         dots = bytes(255 * ((x + y) % 2) for y in range(height) for x in range(small[0]))
         unlit = ImageChops.multiply(unlit, Image.frombytes("L", small, dots))
     dark = mixed(BLACK, any_colour(random), random.choice([0, 0, 0.2]))
-    ground = dark if random.random() < 0.88 else any_colour(random)
+    ground = dark if random.random() < 0.8 else any_colour(random)
     red = random.randint(130, 255), random.choice([0, 0, 50]), random.choice([0, 0, 40])
     ink = ink_on(random, ground, *random.choice([[red], [red], [red], [(0, 255, 0)], []]))
     panel = Image.new("RGB", small, ground)
@@ -119,7 +119,9 @@ def _segments(
 
 
 @cache
-def _character(font: Path | None, size: int, character: str, sharp: bool) -> tuple[Image.Image, float]:
+def _character(
+    font: Path | None, size: int, character: str, sharp: bool
+) -> tuple[Image.Image, float]:
     mask = Image.new("L", (size + 12, size * 3 // 2 + 8))
     pen = ImageDraw.Draw(mask)
     pen.fontmode = "1" if sharp else "L"
@@ -143,6 +145,7 @@ def _phrase(random: Random) -> str:
         *(f"{one}/{other}", f"{one}/{other}", f"{one} / {other}", f"{one} / {other}"),
         *(f"{tail}: {one}", f"{tail}:{one}", f"{tail} {one}", f"{one} {word[:3]}"),
         *(f"{tail[1:]}: {one}/{other}", f"{one}x{other}", f"{one}{random.choice('s%')}"),
+        *(f": {one} / {other}", f"{one}/{other}", f"{clock}] {word[:2]}", f"{word[:3]}:{one:03}"),
         *(clock, f"0{clock}", f"[{clock}]", f"({one})", word, word, f"{tail} {word[:3]}"),
     ])  # fmt: skip
 

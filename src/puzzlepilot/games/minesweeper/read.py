@@ -166,7 +166,9 @@ def _tally(sheet: Sheet, settled: Settled) -> Tally:
         most = int((deduced.mines | (symbols != COVERED) & deduced.unknown).sum())
     if settled.conflicts.any():
         least, most = 1, sheet.size
-    return Tally(flags_in(symbols), max(least, 1), most, sure or _flags_are_plain(settled))
+    # A game that shows just the fatal mine may have put another number in the counter's place.
+    trusted = (sure or _flags_are_plain(settled)) and (symbols == MINE).sum() != 1
+    return Tally(flags_in(symbols), max(least, 1), most, bool(trusted))
 
 
 def _flags_are_plain(settled: Settled) -> bool:

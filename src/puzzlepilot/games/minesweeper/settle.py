@@ -74,8 +74,9 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
         return _judged(sheet, names, settle_blanks(sheet, _wrong_flags(names, looks, free), rims))
 
     now, trials = attempt(first), _MOST_TRIALS
-    if (notes := _notes(sheet, now.blanks.symbols, foreign, rims) & free).any():
-        name = QUESTION if (first == FLAG).sum() >= notes.sum() / 2 else FLAG
+    doubted = foreign | (confidence < _SURE)
+    if (notes := _notes(sheet, now.blanks.symbols, doubted, rims) & free).any():
+        name = FLAG if notes.sum() > 2 * (first == FLAG).sum() + 2 else QUESTION
         now, confidence[notes] = attempt(np.where(notes, name, first)), 0.5
         foreign &= ~notes
     while trials > 0:
@@ -131,21 +132,23 @@ def _lucky(sheet: Sheet, numbers: Indices) -> Mask:
     return result
 
 
-def _notes(sheet: Sheet, symbols: Symbols, foreign: Mask, rims: Floats) -> Mask:
-    """The seeming mines and foreign marks that are a player's: some games use a star or the like.
+def _notes(sheet: Sheet, symbols: Symbols, doubted: Mask, rims: Floats) -> Mask:
+    """The seeming mines and doubted marks that are a player's own, in a shape that we do not know.
 
-    A lost game shows all its mines, or only the one that went off, and that one is not covered.
+    No number stands on a covered cell. A lost game shows all its mines, or only the one that went
+    off, and that one is not covered either.
     """
-    mines = (symbols == MINE) & ~foreign
-    notes, numbers = mines | foreign, np.where(foreign, -1, numbers_in(symbols))
-    if not notes.any() or (notes & (far := sheet.count(numbers > 0) == 0)).any():
+    mines, numbers = symbols == MINE, np.where(doubted, -1, numbers_in(symbols))
+    doubted = doubted & ~among(symbols, FLAG + QUESTION + COVERED + WRONG_FLAG + "0")
+    if not (mines | doubted).any() or (numbers > 0).sum() < REPEATED:
         return np.zeros(sheet.size, bool)
-    covered = (symbols == COVERED) & ~foreign
-    to_covered, to_open = (cells.nearest(rims, rims[like]) for like in (covered, numbers >= 0))
-    hidden = (far & covered).sum() > 20 or (sheet.deduce(symbols).mines & covered).any()
+    covered, far = symbols == COVERED, sheet.count(numbers > 0) == 0
+    to_covered, to_open = (cells.nearest(rims, rims[like]) for like in (covered, numbers > 0))
     shut = 1.5 * to_covered < to_open
-    result: Mask = (foreign & shut) | (mines & hidden & (shut | (mines.sum() > 2)))
-    return result & ~among(symbols, FLAG + COVERED)
+    hidden = (far & covered).sum() > 20 or (sheet.deduce(symbols).mines & covered).any()
+    playing = not (mines & far).any() and (hidden or doubted[mines].all())
+    result: Mask = np.where(mines, playing & (shut | hidden & (mines.sum() > 2)), doubted & shut)
+    return result
 
 
 def _at_stake(now: _Trial, members: Mask) -> float:
