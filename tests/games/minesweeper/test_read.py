@@ -87,6 +87,7 @@ def test_every_number():
         ("12:34", None),
         ("13          16", None),
         ("900", None),
+        ("7", None),
     ],
 )
 def test_the_counter(counter, total):
@@ -181,6 +182,15 @@ def misnamed(board, symbol, name):
 @pytest.mark.parametrize(("symbol", "name"), [("2", "7"), ("1", "F"), ("F", "?"), ("#", "*")])
 def test_the_rules_correct_the_network(symbol, name):
     assert misnamed(BOARD, symbol, name) == BOARD.rows
+
+
+def test_marks_that_look_like_mines_do_not_end_the_game():
+    board = position(Size(20, 14, 45), Random(3), 0.3)
+    rows = [row.replace("?", "F") for row in board.rows]
+    starred = MinesweeperBoard([row.replace("F", "*") for row in rows], None)
+    reading = read(painted(starred))
+    assert list(reading.board.rows) == rows
+    assert first(starred, "*") in reading.unsure
 
 
 def test_scattered_mines_are_not_ones():

@@ -125,7 +125,7 @@ def _from_text(picture: Picture, grid: Grid, tally: Tally) -> Total | None:
         spelled = dict(_spelled(picture, [box for box in boxes if box not in seen]))
         seen.update(spelled)
         # Digits in doubt will do where they give just the total that this size should have.
-        for lenient in (False, True) if usual else (False,):
+        for lenient in (True, False) if usual else (False,):
             lines = {box: says.likeliest if lenient else says.sure for box, says in spelled.items()}
             total = _from_fraction(lines, tally, usual)
             if contrast == _CONTRASTS[0]:
@@ -194,17 +194,21 @@ def _from_fraction(lines: dict[Box, str], tally: Tally, usual: int | None) -> To
 def _from_number(grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | None:
     """A bare number that counts the mines left, and is not the clock."""
     pitch, cells, usual = grid.pitch[1], grid.rows * grid.columns, usual_total(grid)
+    fractions = [box for box, says in lines.items() if re.search(r"/ ?[\d~]", says)]
     numbers = [
         _Number(int(digits), re.match(r"-?0\d", digits) is not None, "a" in says, box)
         for box, says in lines.items()
         for digits in _NUMBER.findall(says)
+        if not any(line.contains(box.centre) for line in fractions if line != box)
     ]
     least = max(tally.least, _DENSITIES[0] * cells)
     most = min(tally.most, max(_DENSITIES[1] * cells, tally.least))
     likely = [number for number in numbers if least <= number.value + tally.flags <= most]
     chosen = [number for number in likely if number.value + tally.flags == usual][:1]
     beside = grid.box.grown(max(3.5 * pitch, 70))
-    close = [number for number in likely if beside.contains(number.box.centre)]
+    # One bare digit is more often a piece of something else.
+    whole = [number for number in likely if number.value > 9 or number.padded or number.named]
+    close = [number for number in whole if beside.contains(number.box.centre)]
     if not chosen and tally.sure:
         alone = sum(beside.contains(number.box.centre) for number in numbers) == 1
         alone &= not any(_CLOCK.search(says) for says in lines.values())

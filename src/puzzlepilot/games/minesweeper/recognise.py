@@ -32,11 +32,13 @@ def objection(settled: Settled) -> str | None:
         return "the grid holds marks that are no part of Minesweeper"
     if settled.unsure.mean() > 0.5:
         return "most of the grid cannot be made out"
+    if flags_in(symbols) > max(0.55 * len(symbols), 20):
+        return "the grid has more flags than a game has mines"
     if not counted:
         played = (symbols == MINE).any() and flags_in(symbols) > 3
         return "the grid has no numbers" if played or (symbols == QUESTION).mean() > 0.2 else None
     # A wrong number spoils its neighbours too, so a real board may have a few conflicts.
-    if settled.conflicts.sum() > 0.25 * counted + (counted > 3):
+    if settled.conflicts.sum() >= 0.25 * counted + (counted > 6):
         return "the grid's numbers do not count mines"
     if settled.contrast < 4:
         return "the grid has no covered cells"

@@ -65,7 +65,7 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
     free = known == BLANK
     chances = chances_of(sheet, scores, looks, kinds, allowed)
     strange = chances[:, -1] * (np.bincount(kinds)[kinds] < REPEATED)
-    foreign = chances[:, -1] > 0.6
+    foreign, alien = chances[:, -1] > 0.6, chances.argmax(axis=1) == len(_NAMES)
     chances = chances[:, :-1] / chances[:, :-1].sum(axis=1, keepdims=True) + np.float32(1e-12)
     first = np.where(free, _NAMES[chances.argmax(axis=1)], known)
     confidence = np.where(free, chances.max(axis=1), 1).astype(np.float32)
@@ -74,9 +74,9 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
         return _judged(sheet, names, settle_blanks(sheet, _wrong_flags(names, looks, free), rims))
 
     now, trials = attempt(first), _MOST_TRIALS
-    doubted = foreign | (confidence < _SURE)
+    doubted = alien | (confidence < _SURE) & (first != FLAG)
     if (notes := _notes(sheet, now.blanks.symbols, doubted, rims) & free).any():
-        name = FLAG if notes.sum() > 2 * (first == FLAG).sum() + 2 else QUESTION
+        name = FLAG if notes.sum() > 2 * ((first == FLAG) & ~notes).sum() + 2 else QUESTION
         now, confidence[notes] = attempt(np.where(notes, name, first)), 0.5
         foreign &= ~notes
     while trials > 0:
@@ -139,7 +139,7 @@ def _notes(sheet: Sheet, symbols: Symbols, doubted: Mask, rims: Floats) -> Mask:
     off, and that one is not covered either.
     """
     mines, numbers = symbols == MINE, np.where(doubted, -1, numbers_in(symbols))
-    doubted = doubted & ~among(symbols, FLAG + QUESTION + COVERED + WRONG_FLAG + "0")
+    doubted = doubted & ~among(symbols, QUESTION + COVERED + WRONG_FLAG + "0")
     if not (mines | doubted).any() or (numbers > 0).sum() < REPEATED:
         return np.zeros(sheet.size, bool)
     covered, far = symbols == COVERED, sheet.count(numbers > 0) == 0
