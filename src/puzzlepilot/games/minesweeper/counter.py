@@ -35,6 +35,8 @@ _CONTRASTS = 22, 5
 """Of a stroke against its ground. The second finds a status bar that a theme has made faint."""
 _MOST_COLUMNS = 2600
 """Of all the strips that are read: the lines nearest the board come first."""
+_MOST_NUMBERS = 6
+"""More than these around a grid are some other puzzle's clues."""
 _DENSITIES = 0.02, 0.45
 
 
@@ -209,9 +211,9 @@ def _from_number(grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | Non
     # One bare digit is more often a piece of something else.
     whole = [number for number in likely if number.value > 9 or number.padded or number.named]
     close = [number for number in whole if beside.contains(number.box.centre)]
-    if not chosen and tally.sure:
-        alone = sum(beside.contains(number.box.centre) for number in numbers) == 1
-        alone &= not any(_CLOCK.search(says) for says in lines.values())
+    crowd = sum(beside.contains(number.box.centre) for number in numbers)
+    if not chosen and tally.sure and crowd <= _MOST_NUMBERS:
+        alone = crowd == 1 and not any(_CLOCK.search(says) for says in lines.values())
         chosen = _without_clocks(close, alone, grid, tally)
         # It may count the flags placed, or show the total and never change.
         if tally.flags and any(number.value in (tally.flags, usual) for number in chosen):
