@@ -8,6 +8,7 @@ speed                  the whole command, and later readings beside the first
 
 import argparse
 import statistics
+import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -98,7 +99,7 @@ def refusals(paths: list[Path]) -> None:
 def after_a_move(image: Image.Image, reading: Reading) -> Image.Image:
     """The picture with a flag set or, where it shows none to copy, a covered cell repainted."""
     cells = list(symbols(reading.board.rows))
-    covered = [cell for cell, symbol in cells if symbol == "#"] or [cells[0][0]]
+    covered = [cell for cell, symbol in cells if symbol == "#"]
     source = next((cell for cell, symbol in cells if symbol == "F"), covered[-1])
     target = covered[0]
     later, (one, other) = image.copy(), (reading.layout[cell] for cell in (source, target))
@@ -123,11 +124,17 @@ def share_of_later_reading(image: Image.Image) -> tuple[float, float]:
 
 
 def speed() -> None:
-    for path in screens("minesweeper"):
-        if Picture.open(path).image.size == (1920, 1080):
-            ours, baseline = whole_command(path, rounds=9)
+    paths = screens("minesweeper")
+    with tempfile.TemporaryDirectory() as folder:
+        for path in (path for path in paths if "desktop" in path.stem):
+            image, wide = Picture.open(path).image, Path(folder, "desktop.png")
+            desktop = Image.new("RGB", (1920, 1080), image.getpixel((0, 0)))
+            desktop.paste(image, (200, 100))
+            desktop.save(wide)
+            ours, baseline = whole_command(wide, rounds=7)
             print(f"{path.name}: {1000 * ours:.0f} ms, {ours / baseline:.2f} times the baseline")
-    shares = [share_of_later_reading(Picture.open(path).image) for path in screens("minesweeper")]
+    going = [path for path in paths if "#" in "".join(label(path)["rows"])]
+    shares = [share_of_later_reading(Picture.open(path).image) for path in going]
     for what, column in zip(("unchanged", "after a move"), zip(*shares, strict=True), strict=True):
         middle, worst = statistics.median(column), max(column)
         print(f"{what}: a median of {middle:.2f} of the first reading, and at worst {worst:.2f}")

@@ -49,13 +49,13 @@ def chances_of(
 
 def _grounds_favoured(sheet: Sheet, scores: Floats, kinds: Indices, looks: Floats) -> Floats:
     """A look that fills a block of three by three cells is no number or flag, whatever it shows."""
-    plain = scores[:, :2].max(axis=1) > _PLAIN
-    middles = cells.middles(looks)
-    inner = np.flatnonzero(~plain & (sheet.touching < sheet.size).all(axis=0))
+    marked = scores[:, : LABELS.index(FLAG)].max(axis=1) <= _PLAIN
+    inner = np.flatnonzero(marked & (sheet.touching < sheet.size).all(axis=0))
+    own = cells.middles(looks[inner])
+    reach = np.maximum(cells.SAME, 0.6 * cells.boldness(own))
     for neighbours in sheet.touching:
-        own = middles[inner]
-        steps = np.linalg.norm(own - middles[neighbours[inner]], axis=1)
-        inner = inner[steps < np.maximum(cells.SAME, 0.6 * cells.boldness(own))]
+        alike = np.linalg.norm(own - cells.middles(looks[neighbours[inner]]), axis=1) < reach
+        inner, own, reach = inner[alike], own[alike], reach[alike]
         if not len(inner):
             return scores
     solid = (np.bincount(kinds[inner], minlength=sheet.size) > 0)[kinds]
