@@ -171,6 +171,7 @@ class Session:
         self._opened: list[int] = []
         self._marks: dict[int, str] = {}
         self._proved: set[int] = set()
+        self._clicked: set[int] = set()
         self.frames: list[Frame] = []
 
     def play(self) -> set[int]:
@@ -183,7 +184,9 @@ class Session:
             safe, proved = self._moves(board)
             self._proved.update(proved)
             bare = sorted(self._proved - self._marks.keys())
-            if len(self.frames) >= _ROUNDS and bare:
+            left = sum(map("".join(board.rows).count, "#F?")) - setup.size.mines
+            banner = setup.lost is None and left <= len(safe) + 3  # A win would show no mines.
+            if (len(self.frames) >= _ROUNDS or banner) and bare:
                 if len(safe) > 1 and self._marks:
                     self._mark(safe[0], "F")
                 self._open(bare[0])
@@ -218,6 +221,11 @@ class Session:
 
     def _look(self) -> MinesweeperBoard:
         self._desktop.move((1919, 1079))
+        try:
+            until(self._clicks_show, "the clicks to show", 10)
+        except TimeoutError:
+            raise RuntimeError("the game missed a click") from None
+        self._clicked.clear()
         shots = [self._desktop.capture(self._window)]
         while shots[-5:].count(shots[-1]) < 5:  # sgt-mines flashes when a game ends.
             time.sleep(0.11)
@@ -230,6 +238,14 @@ class Session:
         self._boxes: list[Box] = list(reading.layout.values())
         return reading.board
 
+    def _clicks_show(self) -> bool:
+        """Whether every clicked cell has changed. A busy game may lag for seconds."""
+        if not self._clicked:
+            return True
+        before, now = self.frames[-1].image, self._desktop.capture(self._window).image()
+        boxes = (self._boxes[index].grown(-2).whole_pixels(now.size) for index in self._clicked)
+        return all(before.crop(box).tobytes() != now.crop(box).tobytes() for box in boxes)
+
     def _open(self, index: int) -> None:
         self._opened.append(index)
         self._click(index, "left")
@@ -240,6 +256,7 @@ class Session:
             self._click(index, *(("left", 0.9) if self._setup.long_press else ("right",)))
 
     def _click(self, index: int, button: Any, hold: float = 0.03) -> None:
+        self._clicked.add(index)
         x, y = self._shot.to_desktop(self._boxes[index].centre)
         self._desktop.move((round(x), round(y)))
         for down in (True, False):
@@ -280,7 +297,6 @@ def save(path: Path, image: Image.Image, board: MinesweeperBoard, skin: str) -> 
 def capture(x: XServer, name: str, seed: int, folder: Path) -> None:
     random = Random(f"{name}{seed}")
     setup = GAMES[name](random)
-    until(lambda: not x.desktop.windows(), "the last game to close")
     with setup.launch(x) as game:
         for number in range(4 if setup.again else 1):
             if number:
@@ -308,9 +324,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs=2, default=(0, 4), metavar=("FIRST", "END"))
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    with x_server() as x:
-        for name in arguments.names:
-            for seed in range(*arguments.seeds):
+    for name in arguments.names:
+        for seed in range(*arguments.seeds):
+            with x_server() as x:
                 capture(x, name, seed, arguments.folder)
 
 

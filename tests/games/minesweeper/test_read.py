@@ -121,6 +121,12 @@ def test_an_untouched_board_needs_buttons_or_a_counter():
         read(painted(FRESH, "dark"))
 
 
+def test_a_pocket_whose_numbers_are_all_met():
+    board = MinesweeperBoard(["2321#####", "#FF1#####", "2321#####", *["#" * 9] * 6], None)
+    reading = read(painted(board))
+    assert (reading.board.rows, reading.unsure) == (board.rows, ())
+
+
 def test_a_number_that_cannot_be_is_in_doubt():
     cell = first(BOARD, "1")
     reading = read(painted(changed(BOARD, cell, "8")))

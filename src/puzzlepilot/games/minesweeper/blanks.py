@@ -57,7 +57,9 @@ def settle_blanks(sheet: Sheet, symbols: Symbols, rims: Floats) -> Blanks:
 
     empties = blank & (odds < -2 * _SURE) & (sizes[regions] > 1) & (to_open < 2 * to_covered)
     to_open = np.minimum(to_open, nearest(rims, rims[empties]))
-    odds = by_rules + mean(_odds(to_open, to_covered))
+    by_looks = mean(_odds(to_open, to_covered))
+    # A covered region may by chance have a shore on which every number is already met.
+    odds = np.where(by_looks > 2 * _SURE, np.maximum(by_rules, -1), by_rules) + by_looks
     covered = blank & (odds > 0)
     doubtful = blank & (np.abs(odds) < _SURE)
 

@@ -212,7 +212,9 @@ def _from_number(grid: Grid, lines: dict[Box, str], tally: Tally) -> Total | Non
     whole = [number for number in likely if number.value > 9 or number.padded or number.named]
     close = [number for number in whole if beside.contains(number.box.centre)]
     crowd = sum(beside.contains(number.box.centre) for number in numbers)
-    if not chosen and tally.sure and crowd <= _MOST_NUMBERS:
+    # On a board of a usual size, an unreadable number is more likely the counter than this one.
+    unread = usual and any("~" in says and beside.contains(b.centre) for b, says in lines.items())
+    if not chosen and not unread and tally.sure and crowd <= _MOST_NUMBERS:
         alone = crowd == 1 and not any(_CLOCK.search(says) for says in lines.values())
         chosen = _without_clocks(close, alone, grid, tally)
         # It may count the flags placed, or show the total and never change.
