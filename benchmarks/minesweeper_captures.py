@@ -89,7 +89,8 @@ def gnome(theme: str, random: Random) -> Setup:
 
 def xdemineur(random: Random) -> Setup:
     size = _any_size(random)
-    return Setup(size, _sized(minesweepers.xdemineur, size), {"#": "*", "?": "*", "f": "X"})
+    launch = _sized(minesweepers.xdemineur, size)
+    return Setup(size, launch, {"#": "*", "?": "*", "f": "X"}, won="")
 
 
 def winemine(random: Random) -> Setup:
