@@ -10,6 +10,7 @@ from puzzlepilot.games.bookworm import GAME, Settings, formats, words
 from puzzlepilot.games.bookworm.rules import Scoring, Tile
 from puzzlepilot.games.bookworm.simulate import Fight
 from puzzlepilot.pilot.brake import Brake
+from puzzlepilot.pilot.hands import Hands
 from puzzlepilot.pilot.loop import Loop
 from puzzlepilot.pilot.mind import Mind
 from puzzlepilot.pilot.records import Plan
@@ -117,7 +118,7 @@ def test_lost_clicks_get_no_good_word_struck_off(packaged):
     assert table.events["lost"] and not words.rejected_path(1).exists()
 
 
-def test_a_blow_in_the_middle_of_a_word_costs_neither_the_word_nor_the_pace(tmp_path, caplog):
+def test_a_blow_in_the_middle_of_a_word_costs_neither_the_word_nor_the_pace(tmp_path, monkeypatch):
     class Interrupting(Fight):
         def click(self, point, button):
             super().click(point, button)
@@ -125,11 +126,10 @@ def test_a_blow_in_the_middle_of_a_word_costs_neither_the_word_nor_the_pace(tmp_
                 self.events["blow"], self.hearts = 1, self.hearts - 1
                 self._after(2, lambda: None)
 
-    caplog.set_level("INFO")
+    monkeypatch.setattr(Hands, "slow_down", lambda hands: pytest.fail("the pilot slowed down"))
     table, settings = staged(tmp_path, RACK, "dogcats", kind=Interrupting)
     assert play(table, **settings)[0].message == "DOGCATS"
-    assert table.events["click while busy"] and "click attack" in caplog.text
-    assert "the pace is now" not in caplog.text
+    assert table.events["click while busy"]
 
 
 def test_a_mere_picture_stops_the_player(tmp_path):
