@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _NO_BOARD = "no board found"
+_FEW_UNSURE = 3
 
 
 def read_picture(
@@ -22,10 +23,12 @@ def read_picture(
 ) -> tuple[Game, Reading[Any]]:
     """The first of these games that finds its board, and its reading.
 
+    A weak reading counts only if no other game finds a firm one.
     `previous` is the reading of an earlier frame of the same window; its game is tried first.
     """
     last = previous.board.game if previous else None
     reason = ""
+    weak: list[tuple[Game, Reading[Any]]] = []
     for game in sorted(games, key=lambda game: game.name != last):
         if not game.has("read", "read"):
             continue
@@ -37,8 +40,17 @@ def read_picture(
             _log.info("not %s: %s (%.0f ms)", game.title, refusal, _milliseconds_since(start))
         else:
             _log.info("read %s in %.0f ms", game.title, _milliseconds_since(start))
-            return game, reading
+            if game.name == last or not _is_weak(reading):
+                return game, reading
+            weak.append((game, reading))
+    if weak:
+        return weak[0]
     raise NoBoardError(f"{_NO_BOARD}: {reason}" if reason and len(games) == 1 else _NO_BOARD)
+
+
+def _is_weak(reading: Reading[Any]) -> bool:
+    """Whether it may come from another game's picture, as a grid of blank cells does."""
+    return len(reading.unsure) > _FEW_UNSURE or len(set(reading.board.labels().values())) == 1
 
 
 def _milliseconds_since(start: float) -> float:
