@@ -2,6 +2,7 @@
 
 The first panel is the board in the screenshot, with the grid's axes and each cell's coordinates.
 The second has the same cells as the classifier saw them, each with its label and confidence.
+On a sparse board it leaves out the empty rows and columns, so that the cells can be larger.
 """
 
 from __future__ import annotations
@@ -25,6 +26,8 @@ _CELL = 72
 """Pixels for a cell in the panels, unless that would make them longer than `_LONGEST`."""
 _LONGEST = 2600
 _SMALLEST_WRITTEN_CELL = 24
+_SPARSE = 0.3
+"""The share of a board that its cells cover, below which there is room to write between them."""
 
 
 def debug_picture(picture: Picture, reading: Reading[Any]) -> Image.Image:
@@ -42,18 +45,33 @@ def debug_picture(picture: Picture, reading: Reading[Any]) -> Image.Image:
         (x, y), across, down = reading.axes
         origin = (x - view.left) * zoom, (y - view.top) * zoom
         _draw_axes(screen, Axes(origin, _times(across, zoom), _times(down, zoom)), size * zoom)
-    _draw_cells(screen, layout)
+    sparse = len(layout) * size**2 < _SPARSE * board.width * board.height
+    _draw_cells(screen, layout, sparse)
     seen = Canvas.blank(width, height, GROUND)
-    _draw_readings(seen, layout, reading, picture)
+    tiles = _packed(layout, width, height) if sparse else layout
+    _draw_readings(seen, tiles, reading, picture)
     for cell in layout.keys() & set(reading.unsure):
         mark_unsure(screen, layout[cell])
-        mark_unsure(seen, layout[cell])
+        mark_unsure(seen, tiles[cell])
 
     second = (0, height) if width > 1.4 * height else (width, 0)
     sheet = Image.new("RGB", (width + second[0], height + second[1]))
     sheet.paste(screen.finish())
     sheet.paste(seen.finish(), second)
     return captioned(sheet, _summary(picture, reading, board))
+
+
+def _packed(layout: Layout, width: int, height: int) -> Layout:
+    """The cells in the same order, as large as they can be with no empty rows or columns."""
+    rows, columns = (sorted(set(axis)) for axis in zip(*layout, strict=True))
+    across, down = width / len(columns), height / len(rows)
+    side = 0.95 * min(across, down)
+    return {
+        (r, c): Box.around(
+            ((columns.index(c) + 0.5) * across, (rows.index(r) + 0.5) * down), side, side
+        )
+        for r, c in layout
+    }
 
 
 def _draw_axes(canvas: Canvas, axes: Axes, size: float) -> None:
@@ -67,11 +85,14 @@ def _draw_axes(canvas: Canvas, axes: Axes, size: float) -> None:
         canvas.arrow(axes.origin, tip, colour, size / 16)
 
 
-def _draw_cells(canvas: Canvas, layout: Layout) -> None:
+def _draw_cells(canvas: Canvas, layout: Layout, sparse: bool) -> None:
     size = cell_size(layout)
     for (row, column), box in layout.items():
         canvas.rectangle(box, outline=(255, 255, 255, 150))
-        if size >= _SMALLEST_WRITTEN_CELL:
+        if sparse:
+            above = Box.around((box.centre[0], box.top - 0.3 * size), 1.4 * size, 0.6 * size)
+            _tag(canvas, above, f"{row},{column}", size / 2, WHITE, top=False)
+        elif size >= _SMALLEST_WRITTEN_CELL:
             _tag(canvas, box, f"{row},{column}", size / 5.5, WHITE, top=True)
 
 

@@ -3,14 +3,17 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageDraw, ImageOps
 
 import puzzlepilot
 from puzzlepilot.drawing.canvas import font
+from puzzlepilot.game import Reading
 from puzzlepilot.games.slide.draw import paint, render
 from puzzlepilot.games.slide.formats import from_text
-from puzzlepilot.geometry import Box
+from puzzlepilot.geometry import Box, grid_layout
 from tests.support.corpus import REPOSITORY, label, screens
 from tests.support.slide import meaning
 from training.slide_art.screens import invent_screen
@@ -122,6 +125,28 @@ def test_train_refuses_another_pictures_board(cli, tmp_path):
     (tmp_path / "shot.txt").write_text("P - . G\n")
     outcome = cli("train", "slide", tmp_path)
     assert outcome.status == 2 and "not the ones in the picture" in outcome.err
+
+
+@pytest.mark.parametrize("unsure", [0, 4], ids=["blank", "unsure"])
+def test_a_weak_reading_of_an_earlier_game_gives_way(monkeypatch, unsure):
+    board = puzzlepilot.parse(
+        {"game": "minesweeper", "rows": ["####", "1###" if unsure else "####"]}
+    )
+    layout = grid_layout(Box(0, 0, 80, 40), 2, 4)
+    weak = Reading(board, layout, unsure=tuple(layout)[:unsure])
+    monkeypatch.setattr("puzzlepilot.games.minesweeper.read.read", lambda *_: weak)
+    assert puzzlepilot.parse(render(BOARD).image).labels() == BOARD.labels()
+    assert puzzlepilot.parse(Image.new("RGB", (200, 200))) == board
+
+
+def test_debug_enlarges_the_squares_of_a_sparse_board(cli, tmp_path):
+    board = from_text("P - - - - - - - - - - - - - .\n" + "- " * 14 + "-\n" + "- " * 14 + "G\n")
+    board = board.edited((2, 0), "normal").edited((0, 1), "normal")
+    render(board).image.save(tmp_path / "shot.png")
+    assert cli("debug", tmp_path / "shot.png").status == 0
+    white = np.asarray(Image.open(tmp_path / "shot_debug.png").convert("L")) > 200
+    # The player is the widest solid patch, and 72 pixels in the first panel.
+    assert sliding_window_view(white, 80, 1).all(2).any(1).sum() > 80
 
 
 def test_the_old_tools_commands_work_with_its_threshold(cli, tmp_path):
