@@ -228,6 +228,32 @@ def test_a_bad_file_is_explained_and_the_board_stays(page, tmp_path):
     says(page, "verdict", "3 moves")
 
 
+def test_the_user_can_name_the_game(page):
+    hand_over(page, "paste", "P - X")
+    says(page, "notice", "“Read as…” would say why")
+    page.keyboard.press("g")
+    page.locator("#menu-items").get_by_text("Sliding squares").click()
+    says(page, "notice", "is not a square")
+
+    pick_file(page, screenshot(), "level.png")
+    says(page, "verdict", "3 moves")
+    page.click("#read-as")
+    page.locator("#menu-items").get_by_text("Bookworm Adventures").click()
+    says(page, "notice", "Cannot read level.png: no board found")
+    page.click("#example")
+    page.locator("#menu-items").get_by_text("Minesweeper").click()
+    expect(page.locator("#read-as")).to_be_hidden()
+
+
+def test_tags_on_a_wide_sparse_board_are_legible_and_apart(page):
+    hand_over(page, "paste", f"P - - T1 {'- ' * 14} .\n- - - T1 - - - > - - - < - G {'- ' * 5}")
+    expect(page.locator("#labels text")).to_have_count(6)
+    boxes = [tag.bounding_box() for tag in page.locator("#labels rect").all()]
+    assert min(box["height"] for box in boxes) > 11
+    for left, right in combinations(boxes, 2):
+        assert abs(left["y"] - right["y"]) > 11 or left["x"] + left["width"] <= right["x"] + 1
+
+
 def test_it_says_when_it_is_busy_and_when_the_server_has_gone(page):
     held = []
     page.route("**/api/open*", lambda route: held.append(route))

@@ -55,9 +55,10 @@ class Desk:
         ]
         return {"games": games, **self._first}
 
-    def open(self, content: bytes, name: str) -> View:
-        """The name is only ever shown."""
-        return self._shelved(single(items_in_stream(io.BytesIO(content), name, self._games)))
+    def open(self, content: bytes, name: str, game: str) -> View:
+        """The name is only ever shown. With no `game`, each is tried."""
+        games = [game_named(game)] if game else self._games
+        return self._shelved(single(items_in_stream(io.BytesIO(content), name, games)))
 
     def example(self, question: Question) -> View:
         game, seed = game_named(_field(question, "game", str)), _field(question, "seed", int)

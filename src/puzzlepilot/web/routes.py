@@ -40,7 +40,8 @@ class _TooLargeError(InputError):
 def application(desk: Desk) -> Starlette:
     async def upload(request: Request) -> Callable[[], View]:
         content = await _body(request, MOST_UPLOAD_BYTES)
-        return partial(desk.open, content, request.query_params.get("name", ""))
+        query = request.query_params
+        return partial(desk.open, content, query.get("name", ""), query.get("game", ""))
 
     async def asked(call: Callable[[Question], View], request: Request) -> Callable[[], View]:
         return partial(call, await _question(request))

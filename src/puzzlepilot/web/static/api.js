@@ -7,8 +7,8 @@ export async function ask(route, question = {}, signal = null) {
   return (await post(route, JSON.stringify(question), signal)).json();
 }
 
-export async function upload(content, name, signal) {
-  return (await post("open", content, signal, { name })).json();
+export async function upload(content, name, game, signal) {
+  return (await post("open", content, signal, { name, game })).json();
 }
 
 /** The values that a route keeps sending, until the signal ends it. */

@@ -61,29 +61,41 @@ function drawLabels() {
   const tags = [];
   for (const [at, cell] of cells) {
     const words = cell.label.split(" ").filter((word, index) => word !== plain[index]);
-    if (corrected.has(at)) tags.push(tag(cell, cell.label || "nothing", "corrected"));
-    else if (shown && words.join("")) tags.push(tag(cell, words.join(" "), ""));
+    if (corrected.has(at)) tags.push({ cell, text: cell.label || "nothing", kind: "corrected" });
+    else if (shown && words.join("")) tags.push({ cell, text: words.join(" "), kind: "" });
   }
-  fill("labels", tags);
+  fill("labels", tags.map((one, index) => tag(one, [tags[index - 1], tags[index + 1]])));
   const unsaid = plain.filter(Boolean).join(", ");
   const rule = shown && unsaid ? ` Where no tag says otherwise: ${unsaid}.` : "";
   say("legend-cells", `Click a cell to correct it.${rule}`);
 }
 
 /** A word along a cell's lower edge. A short one keeps to the corner, clear of the cell's sign. */
-function tag(cell, text, kind) {
+function tag({ cell, text, kind }, neighbours) {
   const { side, pitch } = state.board;
   const [, , right, bottom] = cell.box;
-  const size = Math.min(signSize(), pitch / (LETTER * text.length + 0.5));
+  const apart = pitch > 1.3 * side;
+  const [room, tallest] = apart ? roomUnder(cell, neighbours) : [pitch, signSize()];
+  const size = Math.min(tallest, room / (LETTER * text.length + 0.5));
   const [width, height] = [size * (LETTER * text.length + 0.5), size * 1.25];
   const x = text.length > 2 ? centre(cell)[0] : right - width / 2;
-  const y = bottom + (pitch > 1.5 * side ? height : -height) / 2;
+  const y = bottom + (apart ? height : -height) / 2;
   return svg(
     "g",
     { class: kind },
     svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: size / 4 }),
     svg("text", { x, y, "font-size": size }, text),
   );
+}
+
+/** The width and the height of writing that fits in the gap under a cell of a sparse board. */
+function roomUnder(cell, neighbours) {
+  const { side, pitch, size } = state.board;
+  const [x] = centre(cell);
+  const beside = neighbours.filter((other) => other?.cell.at[0] === cell.at[0]);
+  const gaps = beside.map((other) => Math.abs(centre(other.cell)[0] - x));
+  const height = Math.min(Math.max(...size) / 50, (pitch - side) / 1.25);
+  return [Math.min(2 * x, 2 * (size[0] - x), ...gaps), Math.max(signSize(), height)];
 }
 
 /** The height of small writing: the more cells there are across, the more of one it takes. */

@@ -9,6 +9,7 @@ const press = (id) => () => byId(id).click();
 
 const ALWAYS = {
   o: press("open"),
+  g: () => byId("read-as").hidden || byId("read-as").click(),
   e: press("example"),
   f: press("follow"),
   "?": press("help"),

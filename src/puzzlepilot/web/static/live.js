@@ -11,7 +11,7 @@ const nextTurn = turns();
 
 /** Stop following, and give the signal for whatever brings the next board. */
 export function takeOver() {
-  byId("live").hidden = true;
+  byId("live").hidden = byId("read-as").hidden = true;
   byId("review").classList.remove("stale");
   return nextTurn();
 }

@@ -8,6 +8,8 @@ import { dismiss, during, notify } from "./notices.js";
 import { show, state } from "./review.js";
 
 const dealt = new Map();
+/** Reads the last file or text again, as the game that it is given. */
+let readAs = null;
 
 /** On failure the board that was open stays, with its corrections. */
 export async function bring(name, fetchSheet) {
@@ -18,8 +20,17 @@ export async function bring(name, fetchSheet) {
     byId("picker").close();
     await show(sheet);
   } catch (error) {
-    if (!signal.aborted) notify(`Cannot read ${name}: ${error.message}`, "bad");
+    const reason = error.message.replace("--game NAME", "“Read as…”");
+    if (!signal.aborted) notify(`Cannot read ${name}: ${reason}`, "bad");
   }
+}
+
+/** Bring a file or a text, and let the user name its game afterwards. */
+function bringUpload(name, send, game = "") {
+  const brought = bring(name, (signal) => send(game, signal));
+  readAs = (chosen) => bringUpload(name, send, chosen);
+  byId("read-as").hidden = false;
+  return brought;
 }
 
 export function showExamples() {
@@ -36,10 +47,10 @@ function examples() {
 }
 
 async function openFiles([file, ...others]) {
-  await bring(file.name, async (signal) => {
+  await bringUpload(file.name, async (game, signal) => {
     // Sending a folder would fail just as if the server had gone.
     await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Error("it is not a file")));
-    return upload(file, file.name, signal);
+    return upload(file, file.name, game, signal);
   });
   if (others.length && byId("notice").hidden) {
     notify(`The page takes one file at a time; this is ${file.name}`, "warn");
@@ -50,7 +61,7 @@ function receive(event, transfer) {
   const text = transfer.getData("text/plain");
   if (transfer.files.length) openFiles(transfer.files);
   else if (event.target.matches?.("input[type=text]")) return;
-  else if (text) bring("the text", (signal) => upload(text, "Pasted board", signal));
+  else if (text) bringUpload("the text", (game, signal) => upload(text, "Pasted board", game, signal));
   else notify("That holds no picture and no text", "bad");
   event.preventDefault();
 }
@@ -75,4 +86,8 @@ byId("file").addEventListener("change", ({ target }) => {
 for (const id of ["open", "welcome-open"]) {
   byId(id).addEventListener("click", () => byId("file").click());
 }
+byId("read-as").addEventListener("click", () => {
+  const games = state.games.map(({ name, title }) => [title, () => readAs(name)]);
+  offer("Read as", "Which game does it show?", games);
+});
 byId("example").addEventListener("click", () => offer("Try an example", "", examples()));
