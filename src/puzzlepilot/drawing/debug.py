@@ -46,13 +46,12 @@ def debug_picture(picture: Picture, reading: Reading[Any]) -> Image.Image:
         origin = (x - view.left) * zoom, (y - view.top) * zoom
         _draw_axes(screen, Axes(origin, _times(across, zoom), _times(down, zoom)), size * zoom)
     sparse = len(layout) * size**2 < _SPARSE * board.width * board.height
+    for cell in layout.keys() & set(reading.unsure):
+        mark_unsure(screen, layout[cell])
     _draw_cells(screen, layout, sparse)
     seen = Canvas.blank(width, height, GROUND)
     tiles = _packed(layout, width, height) if sparse else layout
     _draw_readings(seen, tiles, reading, picture)
-    for cell in layout.keys() & set(reading.unsure):
-        mark_unsure(screen, layout[cell])
-        mark_unsure(seen, tiles[cell])
 
     second = (0, height) if width > 1.4 * height else (width, 0)
     sheet = Image.new("RGB", (width + second[0], height + second[1]))
@@ -104,6 +103,8 @@ def _draw_readings(canvas: Canvas, layout: Layout, reading: Reading[Any], pictur
         if features is None:
             features = picture.resample(reading.layout[cell], _CELL, _CELL)
         canvas.paste(_as_image(features), box.grown(-size / 40))
+        if cell in reading.unsure:
+            mark_unsure(canvas, box)
         if size >= _SMALLEST_WRITTEN_CELL:
             ink = YELLOW if cell in reading.unsure else WHITE
             percent = math.floor(100 * reading.confidence.get(cell, 1.0) + 0.05)
