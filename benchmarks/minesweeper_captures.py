@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -221,23 +221,28 @@ class Session:
         return safe, proved
 
     def _look(self) -> MinesweeperBoard:
-        self._desktop.move((1919, 1079))
-        try:
+        # A busy GTK game drops a click if the pointer leaves before it has caught up.
+        with suppress(TimeoutError):
             until(self._clicks_show, "the clicks to show", 10)
-        except TimeoutError:
-            raise RuntimeError("the game missed a click") from None
+        self._still()
+        self._desktop.move((1919, 1079))
+        self._shot = shot = self._still()
+        if not self._clicks_show():
+            raise RuntimeError("the game missed a click")
         self._clicked.clear()
-        shots = [self._desktop.capture(self._window)]
-        while shots[-5:].count(shots[-1]) < 5:  # sgt-mines flashes when a game ends.
-            time.sleep(0.11)
-            shots = [*shots[-4:], self._desktop.capture(self._window)]
-        self._shot = shot = shots[-1]
         self.frames.append(Frame(shot.image(), list(self._opened), dict(self._marks)))
         reading = read(Picture(self.frames[-1].image))
         if (reading.board.width, reading.board.height) != self._setup.size[:2]:
             raise RuntimeError(f"the grid is not {self._setup.size}")
         self._boxes: list[Box] = list(reading.layout.values())
         return reading.board
+
+    def _still(self) -> Any:
+        shots = [self._desktop.capture(self._window)]
+        while shots.count(shots[-1]) < 5:  # sgt-mines flashes when a game ends.
+            time.sleep(0.11)
+            shots = [*shots[-4:], self._desktop.capture(self._window)]
+        return shots[-1]
 
     def _clicks_show(self) -> bool:
         """Whether every clicked cell has changed. A busy game may lag for seconds."""
