@@ -74,12 +74,13 @@ def image_format(path: Path) -> str:
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[str | Path]) -> None:
-    """Raise `OutputError` if `output` is one of the inputs, under any name."""
+    """Raise `OutputError` if `output` is one of the inputs, under any name or as standard input."""
     if not output.is_file():
         return
     for name in inputs:
         with suppress(OSError, ValueError):
-            if output.samefile(name):
+            source = os.fstat(0) if name == "-" else Path(name).stat()
+            if os.path.samestat(source, output.stat()):
                 raise OutputError(f"{output} is an input; choose another name for the output")
 
 

@@ -101,6 +101,7 @@ def test_a_fault_of_ours_is_one_line_unless_verbose(cli, monkeypatch):
         ("solve board.json --draw out.doc", "end the name with .png"),
         ("solve shot.png --draw ./shot.png", "is an input"),
         ("parse board.json -o board.json", "is an input"),
+        ("parse -o shot.png board.json", "a picture's name"),
         ("debug shot.png -o shot.png", "is an input"),
         ("solve shot.png board.json --draw out.png", "need a folder"),
         ("debug board.json", "debug needs a screenshot"),
@@ -113,6 +114,15 @@ def test_refusals_change_nothing(cli, folder, words, message):
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert message in outcome.err
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_standard_input_is_not_overwritten(folder):
+    before = (folder / "shot.png").read_bytes()
+    with (folder / "shot.png").open("rb") as stream:
+        command = [sys.executable, "-m", "puzzlepilot", "solve", "-", "--draw", "shot.png"]
+        done = subprocess.run(command, stdin=stream, capture_output=True, text=True)
+    assert done.returncode == 2 and "is an input" in done.stderr
+    assert (folder / "shot.png").read_bytes() == before
 
 
 def test_a_failed_parse_keeps_the_old_output(cli, folder):

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from puzzlepilot._answer import board_line
-from puzzlepilot._files import refuse_to_overwrite, write_text
+from puzzlepilot._files import IMAGE_FORMATS, refuse_to_overwrite, write_text
 from puzzlepilot.cli.batch import Batch, add_inputs
 from puzzlepilot.cli.common import OK, print_json
 from puzzlepilot.cli.outputs import Destination, names_a_folder
@@ -32,6 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
     file = Path(output) if output and not folder else None
     if file:
         refuse_to_overwrite(file, batch.names)
+        if file.suffix.lower() in IMAGE_FORMATS:
+            raise OutputError(f"{file} is a picture's name; end a board file with .json or .txt")
     written: list[str] = []
 
     def handle(item: Item) -> int:

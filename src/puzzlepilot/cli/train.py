@@ -75,7 +75,14 @@ def _keep(game: Game, pictures: list[Path]) -> list[Path]:
     with progress(len(pictures), "pictures") as advance:
         for path in pictures:
             try:
-                teaching.keep(game, teaching.load_lesson(path, game))
+                lesson = teaching.load_lesson(path, game)
+                suspect = teaching.looks_mislabelled(game, lesson)
+                teaching.keep(game, lesson)
+                if suspect:
+                    say(
+                        f"warning: {path}: its board file is very unlike what is plainly read; if"
+                        " it is another picture's, correct it and train again, or use --reset"
+                    )
                 taught.append(path)
             except InputError as error:
                 say(f"error: {path}: {error}")

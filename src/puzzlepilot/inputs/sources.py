@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from puzzlepilot.vision.picture import Picture
 
 _MOST_PIPED_BYTES = 400_000_000
-_TYPED = re.compile(r"https?://|.*\n")
+_TYPED = re.compile(r"https?://|[^\s?]+\?\w+=|.*\n")
 
 
 def expand(names: Iterable[str]) -> list[str]:

@@ -90,6 +90,16 @@ def misread_cells(game: Game, lesson: Lesson) -> list[Cell]:
     return sorted(cell for cell in truth.keys() | seen.keys() if truth.get(cell) != seen.get(cell))
 
 
+def looks_mislabelled(game: Game, lesson: Lesson) -> bool:
+    """Whether the reader is sure of this picture, and yet sees a very different board."""
+    try:
+        reading = game.read.read(lesson.picture)
+    except NoBoardError:
+        return False
+    truth, seen = lesson.board.labels(), reading.board.labels()
+    return not reading.unsure and len(truth.items() - seen.items()) > max(len(truth) / 5, 4)
+
+
 def reset(game: Game) -> Path | None:
     """Return to the shipped model. What was taught is set aside, and its new place returned."""
     folder = taught_folder(game.name)

@@ -16,6 +16,8 @@ BOARD = MinesweeperBoard(["##10", "F#10", "2210"], 2)
         "My game, 2 mines\n\n# # 1 .\nf # 1 .\n2 2 1 .\n",
         "4x3x2\nHH10\nFH10\n2210\n",
         "4x3/2\n#,#,1,0\nF,#,1,0\n2,2,1,0\n",
+        "4x3\n##10\nF#10\n2210\ntotal: 2",
+        "Game\n##10\nF#10\n2210\n2 bombs",
         f"Mines = 2\n{BOARD}",
     ],
 )
@@ -35,6 +37,8 @@ def test_what_is_written_reads_back(suffix):
         ("##10\n#9#1", "line 2: cell"),
         ("5x3x2\nHH10\nFH10\n2210", "the header says"),
         ("mines: 2\nmines: 3\n##1", "two mine totals"),
+        ("ooo\n121\n###", "line 1: cell"),
+        ("###\n121\nbb#", "line 3: cell"),
         ("mines: -2\n##1", "whole number"),
     ],
 )
@@ -65,5 +69,6 @@ def test_the_corpus_link_and_file_are_read(corpus):
 def test_a_link():
     # 3x2 with one mine: a covered cell, two 1s, a covered cell, two more 1s.
     assert from_text("?board=3x2x1&analysis=adacaaabSmSm").rows == ("#11", "#11")
+    assert puzzlepilot.parse("example.org/?analysis=adacaaabSmSm").rows == ("#11", "#11")
     with pytest.raises(BoardError, match="cut short"):
         from_text("?board=3x2x1&analysis=adacaaabSm")

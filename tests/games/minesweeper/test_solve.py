@@ -156,7 +156,7 @@ def test_past_the_budget_risks_are_estimates_and_nothing_false_is_certain(either
     assert not found.exact
     assert not field.mines.intersection(r * 41 + c for r, c in found.safe)
     assert field.mines.issuperset(r * 41 + c for r, c in found.mines)
-    assert sum(risk or 0 for row in found.risks for risk in row) == pytest.approx(600, rel=0.1)
+    assert sum(risk or 0 for row in found.risks for risk in row) == pytest.approx(600, rel=0.01)
 
 
 def test_a_contradiction_names_the_numbers(either_solver):
@@ -164,6 +164,18 @@ def test_a_contradiction_names_the_numbers(either_solver):
     assert found["status"] == "unsolvable"
     assert [1, 1] in found["conflict"]
     assert "at least 2 mines" in str(puzzlepilot.solve(MinesweeperBoard(["#2#"], 1)))
+
+
+def test_a_grid_with_no_covered_cell_gets_a_hint():
+    assert "write a covered cell as #" in puzzlepilot.solve(b"mines: 1\n1--\n1--").message
+
+
+def test_a_cell_that_an_assumed_total_makes_safe_is_the_guess(either_solver):
+    rows = "000122100 0001##210 000123#10 000012210 00001#100 110122100 #113#2000 222##3000"
+    rows = [*rows.split(), "##2##2000"]
+    found = answer(rows)
+    assert found["safe"] == [] and found["moves"][0] in answer(rows, 10)["safe"]
+    assert found["guess"]["reason"] == "No cell is safer."
 
 
 def test_flags_are_only_notes(either_solver):

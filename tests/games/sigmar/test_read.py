@@ -72,7 +72,15 @@ def test_the_help_page_and_other_games_hold_no_board(corpus):
 def teach(cli, folder, image, board):
     image.save(folder / "shot.png")
     (folder / "shot.json").write_text(json.dumps(board.to_dict()))
-    assert cli("train", "sigmar", folder).status == 0
+    outcome = cli("train", "sigmar", folder)
+    assert outcome.status == 0
+    return outcome.err
+
+
+def test_another_pictures_board_file_is_warned_of(cli, tmp_path):
+    image = artwork.render(deal(1)).image
+    assert "very unlike" not in teach(cli, tmp_path, image, deal(1))
+    assert "very unlike" in teach(cli, tmp_path, image, deal(2))
 
 
 def with_new_salt(seed):

@@ -157,3 +157,8 @@ def test_known_verdicts_on_shuffles(corpus, extension):
         if verdict != "unknown":
             wanted = "ok" if verdict == "solvable" else verdict
             assert puzzlepilot.solve(board).status == wanted
+
+
+def test_a_board_that_no_deal_holds_is_solved_with_a_warning():
+    answer = puzzlepilot.solve(rules.board_of(dict.fromkeys(rules.CELLS[:60:6], "fire")))
+    assert answer.status == "ok" and "a deal has 8 fire (not 10)" in answer.message

@@ -58,7 +58,8 @@ def render(board: MinesweeperBoard) -> Rendering:
 def overlay(canvas: Canvas, layout: Layout, solution: MinesweeperSolution) -> None:
     """A tick on a disc is safe, a cross on a diamond is a mine, and a ring is the guess.
 
-    Each has its own shape, so colour is never needed. Other cells show their risk in percent.
+    A wrong flag's tick has a square frame. Each has its own shape, so colour is never needed.
+    Other cells show their risk in percent.
     """
     from puzzlepilot.games.minesweeper.explain import risk_mark
 
@@ -71,6 +72,8 @@ def overlay(canvas: Canvas, layout: Layout, solution: MinesweeperSolution) -> No
             continue
         risk = solution.risk(cell)
         mark = "safe" if risk == 0 else "mine" if risk == 1 else risk_mark(risk)
+        if risk == 0 and symbol == FLAG:
+            mark = "wrong flag"
         box = layout[cell]
         guess = not solution.safe and cell in solution.moves
         canvas.paste(_mark(mark, guess, 2 * round(box.width)), box)
@@ -81,7 +84,9 @@ def _mark(mark: str, guess: bool, side: int) -> Image.Image:
     """Drawn once on a sheet 96 pixels wide, as a board may have a million cells."""
     image = Image.new("RGBA", (96, 96))
     pen = ImageDraw.Draw(image)
-    if mark == "safe":
+    if mark in ("safe", "wrong flag"):
+        if mark == "wrong flag":
+            pen.rectangle((0, 0, 95, 95), YELLOW, BLACK, 7)
         pen.ellipse((8, 8, 88, 88), BLUE, WHITE, 6)
         pen.line([(28, 50), (43, 65), (69, 32)], WHITE, 11, "curve")
     elif mark == "mine":

@@ -21,7 +21,11 @@ _TO_MINE_FILE = str.maketrans("#?*X", "HH?H")
 _EDGE = r"[\s,;\"]*"
 _BY = r"\s*[x\u00d7]\s*"
 _HEADER = re.compile(rf"{_EDGE}(\d{{1,9}}){_BY}(\d{{1,9}})({_BY}|\s*/\s*)(\d{{1,9}}){_EDGE}", re.I)
-_TOTAL = re.compile(r"\bmines\b[\s:=,;\"]*(-?\d[\d,]*)|(?<![\w.])(-?\d[\d,]*) +mines?\b", re.I)
+_SIZE = re.compile(rf"(\d{{1,9}}){_BY}(\d{{1,9}})", re.I)
+_TOTAL = re.compile(
+    r"\b(?:mines|bombs|total)\b[\s:=,;\"]*(-?\d[\d,]*)|(?<![\w.])(-?\d[\d,]*) +(?:mine|bomb)s?\b",
+    re.I,
+)
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NUMBERED_ROW = re.compile(r"\s*(\d+) \| (?!.*\|)")
 
@@ -136,10 +140,13 @@ def _split(text: str) -> _Grid:
             prose.append((number, line))
         elif _clean(line).strip() and not re.fullmatch(r"\s*(`{3,}|={3,}|\+[-+]+\+)\s*", line):
             rows[number] = line.strip()
-    # Words between two rows are more likely a slip of the hand than a remark: they get an error.
     if rows:
         first, last = min(rows), max(rows)
-        rows |= {number: line for number, line in prose if first < number < last}
+        width, size = len(_clean(rows[last])), _SIZE.fullmatch(rows[first])
+        # Words between two rows, or in a row's shape, are no remark but a slip: they get an error.
+        rows |= {n: line for n, line in prose if first < n < last or _is_row_shaped(line, width)}
+        if size and (int(size[1]), int(size[2])) == (width, len(rows) - 1):
+            del rows[first]
     return _Grid(_without_numbering(dict(sorted(rows.items()))), header, sorted(totals))
 
 
@@ -148,6 +155,11 @@ def _is_prose(line: str) -> bool:
     cells = _clean(line)
     strange = len(cells) - sum(map(cells.count, LABELS))
     return strange > 1 and strange > len(cells) / 4 and bool(_WORD.search(line))
+
+
+def _is_row_shaped(line: str, width: int) -> bool:
+    cells = _clean(line)
+    return len(cells) == width and len(set(cells).difference(LABELS)) <= 2
 
 
 def _without_numbering(rows: dict[int, str]) -> dict[int, str]:

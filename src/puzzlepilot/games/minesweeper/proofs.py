@@ -12,6 +12,7 @@ from typing import NamedTuple
 from puzzlepilot._words import counted, listed, place
 from puzzlepilot.games.minesweeper.count import BUDGET, Misfit, contradicts, count
 from puzzlepilot.games.minesweeper.rules import (
+    COVERED,
     MINE,
     NUMBERS,
     WRONG_FLAG,
@@ -59,7 +60,9 @@ def conflict_of(board: MinesweeperBoard, misfit: Misfit) -> Conflict:
     if around.count(MINE) > int(rows[cells[0][0]][cells[0][1]]):
         return Conflict(cells, f"{name_numbers(rows, cells)} touches too many shown mines")
     room = counted(sum(symbol not in NUMBERS + WRONG_FLAG for symbol in around), "cell")
-    return Conflict(cells, f"{name_numbers(rows, cells)} touches {room} that could hold a mine")
+    hint = "" if any(COVERED in row for row in rows) else f"; write a covered cell as {COVERED}"
+    problem = f"{name_numbers(rows, cells)} touches {room} that could hold a mine"
+    return Conflict(cells, problem + hint)
 
 
 def prove(

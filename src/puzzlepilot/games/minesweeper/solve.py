@@ -11,7 +11,7 @@ from typing import Any
 from puzzlepilot.game import Hint, Remark, Solution
 from puzzlepilot.games.minesweeper import Settings
 from puzzlepilot.games.minesweeper.count import DENSITY, Count, Misfit, Risks, count
-from puzzlepilot.games.minesweeper.guess import Guess, choose, first_click
+from puzzlepilot.games.minesweeper.guess import Guess, choose, first_click, safest
 from puzzlepilot.games.minesweeper.rules import (
     FLAG,
     LEVELS,
@@ -98,6 +98,9 @@ def solve(board: MinesweeperBoard, settings: Settings) -> MinesweeperSolution:
     ended = result(board) if _may_have_ended(board, found) else None
     if ended:
         moves, notes = [], [f"the game is already {ended}"]
+    elif assumed and not found.safe and any(_UNPROVED in row for row in found.risks):
+        guess = safest(found.risks)  # Safe, if the assumed total is right.
+        moves = [guess.cell] if guess else []
     else:
         guess = choose(board.rows, total, found, settings.effort)
         if guess and guess.win_probability is None and _untouched(board):

@@ -73,6 +73,8 @@ def count(rows: Sequence[str], total: int | None, budget: int) -> Count | Misfit
         for part in parts:
             size = len(part.steps)
             _share(part, {k: mined**k * clear ** (size - k) for k in part.solutions}, risk)
+        if total is not None:
+            inside = _fit(risk, inside, interior, total - "".join(rows).count(MINE))
     return _report(rows, risk, inside, exact)
 
 
@@ -192,6 +194,21 @@ def _chance(some: int, whole: int) -> float:
 
 def _rough_risk(clues: list[Clue]) -> float:
     return sum(clue.owed / len(clue.cells) for clue in clues) / len(clues)
+
+
+def _fit(risk: dict[Cell, float], inside: float, interior: int, mines: int) -> float:
+    """Scale the odds of all estimates alike, until they add up to the total. Returns `inside`."""
+
+    def scaled(chance: float, factor: float) -> float:
+        return chance * factor / (chance * factor + (1 - chance))
+
+    low, high, cells = 1e-3, 1e3, Counter(risk.values()) + Counter({inside: interior})
+    for _ in range(20):
+        factor = (low * high) ** 0.5
+        expected = sum(scaled(chance, factor) * number for chance, number in cells.items())
+        low, high = (factor, high) if expected < mines else (low, factor)
+    risk |= {cell: min(scaled(p, factor), 1 - 2**-52) for cell, p in risk.items() if 0 < p < 1}
+    return scaled(inside, factor)
 
 
 def _report(rows: Sequence[str], risk: dict[Cell, float], inside: float, exact: bool) -> Count:

@@ -159,6 +159,11 @@ def is_legal(marbles: Marbles, move: Sequence[Cell], old_rules: bool = False) ->
     )
 
 
+def deal_for(counts: Counter[str]) -> Counter[str]:
+    """The whole deal that these marbles are a part of."""
+    return QUINTESSENCE_DEAL if counts["quintessence"] else STANDARD_DEAL
+
+
 def count_fault(counts: Counter[str], old_rules: bool = False) -> str | None:
     """Why marbles in these numbers could not be cleared even if all were free, or None."""
     if counts["vitae"] != counts["mors"]:

@@ -22,10 +22,9 @@ from puzzlepilot.games.sigmar.rules import (
     KINDS,
     METALS,
     MIDDLE,
-    QUINTESSENCE_DEAL,
-    STANDARD_DEAL,
     Marbles,
     count_fault,
+    deal_for,
     free_cells,
 )
 from puzzlepilot.geometry import Cell
@@ -129,7 +128,7 @@ def _penalty(kinds: dict[Cell, str], looks: Looks) -> float:
 def _fault(marbles: Marbles) -> str | None:
     """Why these marbles are not what is left of a deal, or None."""
     counts = Counter(marbles.values())
-    deal = QUINTESSENCE_DEAL if counts["quintessence"] else STANDARD_DEAL
+    deal = deal_for(counts)
     for kind, count in counts.items():
         if count > deal[kind]:
             return f"{count} {kind} are more than a deal has"

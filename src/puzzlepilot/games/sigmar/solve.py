@@ -13,10 +13,9 @@ from puzzlepilot.games.sigmar import Settings
 from puzzlepilot.games.sigmar.rules import (
     CELLS,
     KINDS,
-    QUINTESSENCE_DEAL,
-    STANDARD_DEAL,
     SigmarBoard,
     count_fault,
+    deal_for,
     free_cells,
     marbles_of,
 )
@@ -67,12 +66,15 @@ def solve(board: SigmarBoard, settings: Settings) -> SigmarSolution:
         tuple(sorted((CELLS[index] for index in move), key=lambda c: kinds[c] != "quintessence"))
         for move in line
     ]
-    return SigmarSolution(board, "ok", moves, "" if moves else "the board is empty", positions)
+    message = "" if moves else "the board is empty"
+    if counts - deal_for(counts):
+        message = f"check the marbles{_unlike_a_deal(counts)}"
+    return SigmarSolution(board, "ok", moves, message, positions)
 
 
 def _unlike_a_deal(counts: Counter[str]) -> str:
     """Which kinds differ from a whole deal, if this nearly is one; else which exceed it."""
-    deal = QUINTESSENCE_DEAL if counts["quintessence"] else STANDARD_DEAL
+    deal = deal_for(counts)
     whole = counts.total() >= deal.total() - 1
     odd = [k for k in KINDS if counts[k] > deal[k] or (whole and counts[k] < deal[k])]
     if not odd:
@@ -84,7 +86,7 @@ def _unlike_a_deal(counts: Counter[str]) -> str:
 def _dead_end(board: SigmarBoard, counts: Counter[str]) -> str:
     if not free_cells(marbles_of(board)):
         return "no marble is free"
-    if counts in (STANDARD_DEAL, QUINTESSENCE_DEAL):
+    if counts == deal_for(counts):
         return (
             "no order of moves clears the board; the game's own deals can be won, so check the"
             " marbles"
