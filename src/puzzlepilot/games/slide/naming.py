@@ -17,7 +17,7 @@ import numpy as np
 
 from puzzlepilot.games.slide.rules import STEPS
 from puzzlepilot.games.slide.sights import Sight
-from puzzlepilot.games.slide.tiles import hues, inner_colours
+from puzzlepilot.games.slide.tiles import ALIKE, hues, inner_colours, likeness
 from puzzlepilot.geometry import Cell
 
 _SURE = 0.85
@@ -50,6 +50,7 @@ def name_squares(sights: Mapping[Cell, Sight]) -> dict[Cell, Name]:
     names |= _teleporters({c: _among(c, sights) for c in likely(*_BARE)})
     for mark in ("player", "goal"):
         names |= _the_missing(mark, sights, names)
+    names |= _rival_goals({c: sights[c] for c, name in names.items() if name.label == "goal"})
     pairable = {
         cell: sight
         for cell, sight in sights.items()
@@ -84,6 +85,16 @@ def _the_missing(
     best = max(odds, key=odds.__getitem__)
     share = odds[best] / (sum(odds.values()) + 10 * _ODD)
     return {best: Name(mark, share)} if share >= _SURE else {}
+
+
+def _rival_goals(goals: Mapping[Cell, Sight]) -> dict[Cell, Name]:
+    """Several goals are believed only if they look alike: a button's cog is a ring too."""
+    if len(goals) < 2:
+        return {}
+    looks = likeness(np.stack([sight.tile for sight in goals.values()]))
+    if np.linalg.norm(looks - looks[0], axis=1).max() < ALIKE:
+        return {}
+    return dict.fromkeys(goals, _unknown("may be the goal, but so may a square of another look"))
 
 
 def _players(filled: Mapping[Cell, Sight]) -> dict[Cell, Name]:

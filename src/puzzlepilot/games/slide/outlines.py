@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import ImageFilter
 
 from puzzlepilot.games.slide.tiles import cut
 from puzzlepilot.geometry import Axes, Box
@@ -27,8 +28,23 @@ _MOST_BOXES = 2_000
 Array = NDArray[Any]
 
 
-def empty_boxes(picture: Picture) -> list[Box]:
-    """The strongest few empty outlines of each size."""
+def empty_boxes(picture: Picture) -> Iterator[list[Box]]:
+    """The strongest few empty outlines of each size: in the picture, then in calmer copies."""
+    yield _empty_boxes(picture)
+    # Grain or dithering makes every outline look full.
+    if min(picture.image.size) >= 100:
+        yield [box.scaled(3) for box in _empty_boxes(picture.reduced(3))]
+    if _is_grainy(picture):
+        yield _empty_boxes(Picture(picture.image.filter(ImageFilter.GaussianBlur(1))))
+
+
+def _is_grainy(picture: Picture) -> bool:
+    return (
+        bool((_edges(picture.grey[::16])[1] >= 4).mean() > 0.15) if picture.height > 32 else False
+    )
+
+
+def _empty_boxes(picture: Picture) -> list[Box]:
     level, upright = _edges(picture.grey)
     busy = np.maximum(level, upright)
     found: list[tuple[float, Box]] = []

@@ -2,7 +2,7 @@
 
 1. `outlines` finds empty square outlines; those that the network accepts suggest a size.
 2. It finds every outline of that size, and the network says what each holds (`sights`).
-3. `lattice` gives them rows and columns, and drops buttons and icons.
+3. `chrome` drops buttons and icons, and `lattice` gives the rest their rows and columns.
 4. `naming` pairs teleporters, keys and locks, and decides what is unknown.
 """
 
@@ -20,11 +20,12 @@ from puzzlepilot._words import counted, place
 from puzzlepilot.errors import InputError, NoBoardError
 from puzzlepilot.game import Reading
 from puzzlepilot.games.slide import lattice
+from puzzlepilot.games.slide.chrome import without_chrome
 from puzzlepilot.games.slide.lattice import Placing
 from puzzlepilot.games.slide.naming import name_squares
 from puzzlepilot.games.slide.outlines import Outlines, apart, empty_boxes, outermost
 from puzzlepilot.games.slide.rules import MOST_LOCKS, SlideBoard, labelled, ranks, tidied
-from puzzlepilot.games.slide.sights import MEMORY, Sight, look_at
+from puzzlepilot.games.slide.sights import MEMORY, Sight, look_at, look_closer
 from puzzlepilot.games.slide.tiles import SPAN, contrast, cut, features
 from puzzlepilot.geometry import Box, Cell
 from puzzlepilot.vision.memory import Examples
@@ -63,31 +64,40 @@ def read(picture: Picture, previous: Reading[SlideBoard] | None = None) -> Readi
 
 def _sights_by_size(picture: Picture) -> Iterator[list[Sight]]:
     """The squares of each size that the picture suggests, the likeliest size first."""
-    # Grain or dithering makes every outline look full, and is gone from a smaller copy.
-    for factor in (1, 3) if min(picture.image.size) >= 100 else (1,):
-        boxes = [box.scaled(factor) for box in empty_boxes(picture.reduced(factor))]
-        yield from _sights_like(picture, [s for s in look_at(picture, boxes) if s.is_familiar])
+    for boxes in empty_boxes(picture):
+        seeds = [sight for sight in look_at(picture, boxes) if sight.is_familiar]
+        players = [sight.box for sight in seeds if sight.mark == "player"]
+        for models in _by_size([sight.box for sight in seeds]):
+            if sights := _sights_like(picture, models, players):
+                # The models may have been icons of nearly the right size, or a frame's inner edge.
+                true = list(outermost(picture, [s.box for s in sights if s.is_familiar]))
+                ratio = np.median([box.width for box in true]) / sights[0].box.width if true else 1
+                if abs(ratio - 1) > 0.07:
+                    sights = _sights_like(picture, true, players) or sights
+                sights = without_chrome(picture, look_closer(picture, sights))
+                if sum(sight.is_familiar for sight in sights) >= 2:
+                    yield sights
 
 
-def _sights_like(picture: Picture, seeds: Sequence[Sight]) -> Iterator[list[Sight]]:
-    players = [sight.box for sight in seeds if sight.mark == "player"]
-    for models in _by_size([sight.box for sight in seeds]):
-        outlines = Outlines(picture, models)
-        boxes = outlines.strongest()
-        if not boxes:
-            continue
-        width, height = boxes[0].width, boxes[0].height
-        # The player may be drawn a little smaller or larger than the frames.
-        odd = [box for box in players if 0.05 < abs(box.width / width - 1) < 0.27]
-        boxes = apart([*(Box.around(box.centre, width, height) for box in odd), *boxes])
-        sights: list[Sight] = []
-        for start in range(0, len(boxes), _BATCH):
-            more = [s for s in look_at(picture, boxes[start : start + _BATCH]) if s.is_square]
-            sights += more
-            if start and not any(sight.is_familiar for sight in more):
-                break  # The strongest came first, so the rest is texture.
-        if sum(sight.is_familiar for sight in sights) >= 2:
-            yield _without_misfits(picture, _with_overlooked(picture, outlines, sights))
+def _sights_like(picture: Picture, models: Sequence[Box], players: Sequence[Box]) -> list[Sight]:
+    """The squares of the models' size, or none if too few are familiar."""
+    outlines = Outlines(picture, models)
+    boxes = outlines.strongest()
+    if not boxes:
+        return []
+    width, height = boxes[0].width, boxes[0].height
+    # The player may be drawn a little smaller or larger than the frames.
+    odd = [box for box in players if 0.05 < abs(box.width / width - 1) < 0.27]
+    boxes = apart([*(Box.around(box.centre, width, height) for box in odd), *boxes])
+    sights: list[Sight] = []
+    for start in range(0, len(boxes), _BATCH):
+        more = [s for s in look_at(picture, boxes[start : start + _BATCH]) if s.is_square]
+        sights += more
+        if start and not any(sight.is_familiar for sight in more):
+            break  # The strongest came first, so the rest is texture.
+    if sum(sight.is_familiar for sight in sights) < 2:
+        return []
+    return _with_overlooked(picture, outlines, sights)
 
 
 def _with_overlooked(picture: Picture, outlines: Outlines, sights: list[Sight]) -> list[Sight]:
@@ -100,25 +110,6 @@ def _with_overlooked(picture: Picture, outlines: Outlines, sights: list[Sight]) 
     vacant = [box for box in boxes if not any(other.contains(box.centre) for other in known)]
     found = [sight for sight in look_at(picture, vacant) if sight.is_familiar]
     return [s for s in sights if not any(f.box.contains(s.box.centre) for f in found)] + found
-
-
-def _without_misfits(picture: Picture, sights: list[Sight]) -> list[Sight]:
-    """Beside the board, a strange symbol or a second player of another size is a button."""
-    marks = Counter(sight.mark for sight in sights)
-    suspect = ("other", "player") if marks["player"] > 1 else ("other",)
-    trusted = [sight.box for sight in sights if sight.is_familiar and sight.mark not in suspect]
-    if len(trusted) < 2:
-        return sights
-    hull = Box.enclosing(trusted)
-
-    def misfits(box: Box) -> bool:
-        return any(abs(true.width / box.width - 1) > 0.12 for true in outermost(picture, [box]))
-
-    return [
-        s
-        for s in sights
-        if s.mark not in suspect or hull.contains(s.box.centre) or not misfits(s.box)
-    ]
 
 
 def _by_size(boxes: list[Box]) -> Iterator[list[Box]]:

@@ -5,14 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from puzzlepilot.games.slide.tiles import MARKS, classify, cut, likeness
+import numpy as np
+
+from puzzlepilot.games.slide.tiles import ALIKE, MARKS, classify, cut, likeness
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.memory import Memory
 from puzzlepilot.vision.picture import Picture, Pixels
 
 MEMORY = "squares"
-_taught = Memory("slide", MEMORY, likeness, radius=2.2)
+_taught = Memory("slide", MEMORY, likeness, radius=ALIKE)
 """Its labels are `MARKS` and `teleporter`."""
+_MOST_UNCLEAR = 12
+_GLANCES = (
+    (0, 0, 0.93),
+    (0, 0, 1.07),
+    (0.03, 0.03, 1),
+    (-0.03, -0.03, 1),
+    (0.03, -0.03, 1),
+    (-0.03, 0.03, 1),
+)
+"""Other ways to frame a square: a shift across and down, in squares, and a scale."""
 
 
 class Sight(NamedTuple):
@@ -59,3 +71,20 @@ def look_at(picture: Picture, boxes: Sequence[Box]) -> list[Sight]:
             seen = {mark: float(mark == taught) for mark in seen}
         sights.append(Sight(box, tile, seen, sides))
     return sights
+
+
+def look_closer(picture: Picture, sights: Sequence[Sight]) -> list[Sight]:
+    """The sights, with the unclear ones judged by the mean of several glances."""
+    unclear = [sight for sight in sights if sight.marks[sight.mark] < 0.95]
+    closer = {}
+    for sight in sorted(unclear, key=lambda s: s.marks["nothing"])[:_MOST_UNCLEAR]:
+        box = sight.box
+        boxes = [
+            box.grown((scale - 1) / 2 * box.width).moved(x * box.width, y * box.width)
+            for x, y, scale in _GLANCES
+        ]
+        odds = np.array([list(s.marks.values()) for s in (sight, *look_at(picture, boxes))])
+        mean = np.exp(np.log(odds + 1e-6).mean(0))
+        marks = dict(zip(sight.marks, (mean / mean.sum()).tolist(), strict=True))
+        closer[box] = sight._replace(marks=marks)
+    return [s for s in (closer.get(sight.box, sight) for sight in sights) if s.is_square]

@@ -24,6 +24,8 @@ SPAN = 1.75
 _PORTALS = tuple(f"portal-{side}" for side in SIDES)
 MARKS = ("nothing", "blank", "dot", "player", "goal", "key", "lock", "other", *_PORTALS)
 """What may be inside a square. `nothing` is no square at all, and `other` an unfamiliar symbol."""
+ALIKE = 2.2
+"""The distance in `likeness` within which two squares look the same."""
 WEIGHTS = Path(__file__).with_name("squares.npy")
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
