@@ -26,6 +26,9 @@ class Row:
     game = "lamps"
     lit: frozenset
 
+    def labels(self):
+        return {(0, n): "lit" if (0, n) in self.lit else "dark" for n in range(COUNT)}
+
 
 def read(picture, previous=None):
     lamps = (picture.pixels == LIT).all(2) | (picture.pixels == DARK).all(2)
