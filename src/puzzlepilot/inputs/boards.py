@@ -36,7 +36,9 @@ def items_in_text(
             return _json_items(here, source, games)
         for game in games:
             if line.strip() and game.formats.is_whole_line(line):
-                return _line_items(here, source, game)
+                # A mistyped first board is no title.
+                faulty = [(n, s) for n, s in enumerate(seen, 1) if game.formats.recognise(s) >= 0.3]
+                return _line_items(chain(faulty, here), source, game)
         seen.append(line)
         titles += bool(line.strip())
         if titles > _TITLE_LINES or len(seen) > 100_000:
