@@ -25,7 +25,7 @@ from puzzlepilot.vision.picture import Picture
 from tests.support.bookworm_labels import crop_readings, true_board
 from tests.support.bookworm_standin import INVENTED, invented_ground, lettered, real_tile
 from tests.support.corpus import screens
-from tests.support.damage import jpeg, rescaled
+from tests.support.damage import jpeg, night_light, rescaled
 
 Damage = Callable[[Image.Image], Image.Image]
 
@@ -42,6 +42,7 @@ DAMAGES: dict[str, list[Damage]] = {
         lambda image, scale=scale: jpeg(rescaled(image, scale), 75) for scale in (0.75, 1.3, 1.8)
     ],
     "stretched to 16:9": [lambda image: rescaled(image, 2.4, 1.8)],
+    "under a night light": [night_light],
     "on a desktop": [lambda image: on_a_desktop(image)],
 }
 

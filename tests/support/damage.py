@@ -11,6 +11,10 @@ def rescaled(image, across, down=None, resample=Image.Resampling.BICUBIC):
     return image.resize(size, resample)
 
 
+def night_light(image):
+    return image.convert("RGB", (1, 0, 0, 0, 0, 0.88, 0, 0, 0, 0, 0.72, 0))
+
+
 def jpeg(image, quality=70):
     stream = io.BytesIO()
     image.convert("RGB").save(stream, "JPEG", quality=quality)

@@ -17,6 +17,10 @@ PLAIN = tuple(map(Tile, ["QU", *"IZERSTANDLOMEPA"]))
         "q,i,z,e\nr,s,t,a\n\nn,d,l,o\nm,e,p,a  # the last row",
         "My rack today\nqize\nrsta\nndlo\nmepa",
         "qize rsta ndlo mepa",
+        "Quize-rsta-ndlo-mepa",
+        "q-i-z-e-r-s-t-a-n-d-l-o-m-e-p-a",
+        "Rack: qizerstandlomepa",
+        "Tiles:\nqize\nrsta\nndlo\nmepa\n- hearts: 3",
     ],
 )
 def test_typed_racks(text):
@@ -25,6 +29,34 @@ def test_typed_racks(text):
 
 def test_a_q_and_a_u_are_two_tiles_if_that_makes_sixteen():
     assert formats.from_text("quzerstandlomepa").tiles[:2] == (Tile("QU"), Tile("U"))
+
+
+def test_dashes_are_gaps_where_they_part_no_rows():
+    assert formats.from_text("qize-sta-dlo-epa").tiles[4::4] == (EMPTY,) * 3
+
+
+def test_a_kind_may_stand_in_brackets():
+    tiles = formats.from_text("qi(ruby)ze rsta ndlo mep a (Locked)").tiles
+    assert (tiles[1], tiles[15]) == (Tile("I", "ruby"), Tile("A", "locked"))
+
+
+def test_facts_may_share_the_racks_line():
+    board = puzzlepilot.parse(b"qizerstandlomepa enemy: 3,5, potions: health, purify; hearts=2")
+    assert board == BookwormBoard(PLAIN, 3.5, 2, ("health", "purify"))
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("qizerstandlomep\nqizerstandlomepa", "line 1: a rack has 16 tiles, not 15"),
+        ("enemy hearts: 3\nqizerstandlomepa", "line 1: there are no tiles here"),
+        ("qizerstandlomepa\nenemy hearts: 3", "line 2: there are no tiles here"),
+        ("qizerstandlomepa\nqizerstandlomep7", "line 2: 'qizerstandlomep7' is not a tile"),
+    ],
+)
+def test_no_line_of_a_list_of_racks_is_lost_in_silence(cli, text, error):
+    outcome = cli("solve", "-", stdin=text)
+    assert outcome.status == 2 and error in outcome.err
 
 
 def test_every_kind_and_fact_survives_text_and_json():
@@ -38,6 +70,7 @@ def test_every_kind_and_fact_survives_text_and_json():
     ("text", "message"),
     [
         ("abcdefghijklmno", "16 tiles, not 15"),
+        ("abcd\nefgh\nijkl\nmnop\n\n" * 2, "this is 2 racks"),
         ("abcdefghijklmno7", "is not a tile"),
         ("abcdefghijklmno p:rubby", "did you mean 'ruby'"),
         ("abcdefghijklmno p:rainbow", "rainbow tile's letter"),

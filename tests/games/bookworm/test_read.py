@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageEnhance
 
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.bookworm import draw, formats, screen
+from puzzlepilot.games.bookworm import draw, find, formats, screen
 from puzzlepilot.games.bookworm.read import read
 from puzzlepilot.games.bookworm.rules import CELLS, LETTERS, POTIONS, BookwormBoard, Tile
 from puzzlepilot.geometry import Box
@@ -14,7 +14,7 @@ from puzzlepilot.vision.picture import Picture
 from tests.support import bookworm_standin
 from tests.support.bookworm_labels import crop_readings, true_board
 from tests.support.corpus import REPOSITORY, label, screens
-from tests.support.damage import jpeg, rescaled
+from tests.support.damage import jpeg, night_light, rescaled
 
 EVERY_KIND = formats.from_text(
     """
@@ -30,6 +30,7 @@ DAMAGES = {
     "small JPEG": lambda image: jpeg(rescaled(image, 0.75), 60),
     "large": lambda image: rescaled(image, 2.4),
     "stretched": lambda image: rescaled(image, 1.6, 1.2),
+    "night light": night_light,
 }
 
 
@@ -50,6 +51,22 @@ def test_a_real_grid_is_placed_to_the_pixel_and_read_when_cropped(corpus):
         image, box = Picture.open(path).image, label(path)["box"]
         assert Box.enclosing(seen(image).layout.values()) == pytest.approx(box, abs=3), path.name
         assert seen(image.crop(box)).board == BookwormBoard(true_board(path).tiles), path.name
+
+
+def test_hearts_survive_a_gifs_palette(corpus):
+    for path in screens("bookworm"):
+        board, true = seen(Picture.open(path).image.quantize()).board, true_board(path)
+        assert (board.hearts, board.enemy_hearts) == (true.hearts, true.enemy_hearts), path.name
+
+
+def test_other_games_are_refused_after_few_lattices(corpus, monkeypatch):
+    look, sizes = find.look, []
+    monkeypatch.setattr(find, "look", lambda *args: sizes.append(len(args[2])) or look(*args))
+    for path in screens("minesweeper") + screens("slide"):
+        sizes.clear()
+        with pytest.raises(NoBoardError):
+            read(Picture.open(path))
+        assert sum(size > 9 for size in sizes) <= 3, path.name
 
 
 def test_the_real_crops(corpus):

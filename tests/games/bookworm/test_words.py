@@ -39,6 +39,9 @@ def offered(**settings):
         "\n".join(DECODED).encode(),
         "\r\n".join(["My words", *DECODED, "", "# the end"]).upper().encode("utf-16"),
         ", ".join(DECODED).encode("utf-8-sig"),
+        "".join(f"{word.upper()} a golden eagle\n" for word in DECODED).encode(),
+        "".join(f"{word}\tthe last one\n" for word in DECODED).encode(),
+        "\n".join(["8", *(f"{word}/SDG" for word in DECODED)]).encode(),
     ],
 )
 def test_each_form_of_list(tmp_path, data):
@@ -60,6 +63,7 @@ def test_the_games_own_lists_decode_exactly(corpus, volume):
         (PAK[:30], "cut short"),
         (pak({"a.png": b""}), "no compressed.txt"),
         (b"aah\n9ed\n3s\n", "keeps 9 letters"),
+        (b"mantle\n3d\nsilvery\n2nd\n", "'mand' follows 'mantle'"),
         (b"\x89PNG\0\0", "neither text"),
     ],
 )
@@ -103,9 +107,23 @@ def test_an_installed_game_lends_its_list_and_its_classes(tmp_path, monkeypatch,
 
 def test_a_word_class_needs_its_list(tmp_path):
     with pytest.raises(puzzlepilot.InputError, match=r"colors\.txt"):
-        offered(treasures="tome")
+        offered(weakness="colours=2")
     (tmp_path / "Colors.txt").write_text("Gold\nmauve\n")
     assert offered(class_bonus="colors=50", classes=tmp_path)[0] == "gold"
+
+
+def test_a_treasure_does_without_its_word_class_and_says_so(cli):
+    def solved(*flags):
+        outcome = cli("solve", "-", "--json", "--attack-bonus", "50%", *flags, stdin=RACK)
+        return outcome.lines[0]["moves"][0]["damage"], outcome.err
+
+    (plain, quiet), (helped, warning) = solved("--treasures=none"), solved("--treasures=hand")
+    assert helped == plain + 1 and not quiet and "metals.txt" in warning
+
+
+def test_a_harmless_rack_is_said_to_be():
+    assert "harm" in solve(formats.from_text(RACK), Settings(armour=50)).message
+    assert not solve(formats.from_text(RACK), Settings()).message
 
 
 def test_the_index_is_rebuilt_when_stale_or_damaged(tmp_path, home):

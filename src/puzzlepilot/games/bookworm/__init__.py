@@ -11,6 +11,8 @@ from puzzlepilot.options import number, one_of, option, whole_number
 Pairs = tuple[tuple[str, float], ...]
 _HINTS = ("solve", "ui")
 _PLAY = ("play",)
+_CLASS_FILES = {"colours": "colors", "mammals": "animals", "bones": "bone", "big cats": "bigcats"}
+"""What players call a word class, and what the game calls its file."""
 
 
 def _items(text: str) -> list[str]:
@@ -35,7 +37,12 @@ def _pairs(text: str, example: str, parse: Callable[[str], float]) -> Pairs:
 
 
 def _class_factors(text: str) -> Pairs:
-    return _pairs(text, "colors=1.5", number(0, 100))
+    pairs = _pairs(text, "colors=1.5", number(0, 100))
+    return tuple((_CLASS_FILES.get(name, name), factor) for name, factor in pairs)
+
+
+def _percent(text: str) -> float:
+    return number(0, 10_000)(text.strip().removesuffix("%"))
 
 
 def _letter_weights(text: str) -> Pairs:
@@ -52,7 +59,7 @@ def _treasures(text: str) -> tuple[str, ...]:
     names = []
     for item in _items(text):
         known = [word for word in re.findall("[a-z]+", item) if word in TREASURES]
-        if not known:
+        if not known and item != "none":
             hint = did_you_mean(item, TREASURES)
             raise ValueError(f"{quoted(item)} is not a treasure that changes damage{hint}")
         names += known
@@ -102,9 +109,7 @@ class Settings:
     treasures: tuple[str, ...] = option(
         (), "Lex's treasures, such as parrot,arch", parse=_treasures, metavar="NAMES"
     )
-    attack_bonus: float = option(
-        0.0, "Lex's attack bonus", parse=number(0, 10_000), metavar="PERCENT"
-    )
+    attack_bonus: float = option(0.0, "Lex's attack bonus", parse=_percent, metavar="PERCENT")
     power_up: bool = option(False, "a power-up potion is active", commands=_HINTS)
     power_up_factor: float = option(
         1.25, "what a power-up multiplies by; some say 2", parse=number(1, 100), metavar="X"

@@ -104,7 +104,7 @@ def _count(default: int, help: str, most: int) -> int:
 
 def _treasures(text: str) -> str:
     parse: Any = options_of(Settings)["treasures"].parse
-    return "none" if text.strip().lower() in ("", "none") else ",".join(sorted(set(parse(text))))
+    return ",".join(sorted(set(parse(text)))) or "none"
 
 
 @dataclass(frozen=True)

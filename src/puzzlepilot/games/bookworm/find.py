@@ -53,8 +53,8 @@ def find_grid(picture: Picture) -> Placement:
         if not starts:
             break
         while starts and tries:
+            candidate, members = _grow(picture, starts.pop(0), early=tries > _MOST_TRIES - 2)
             tries -= 1
-            candidate, members = _grow(picture, starts.pop(0))
             if candidate:
                 found.append(candidate)
                 if candidate.merit > len(CELLS) / 2:
@@ -68,7 +68,7 @@ def find_grid(picture: Picture) -> Placement:
     return _polished(picture, max(found).placement)
 
 
-def _grow(picture: Picture, seed: Box) -> tuple[_Candidate | None, list[Box]]:
+def _grow(picture: Picture, seed: Box, early: bool) -> tuple[_Candidate | None, list[Box]]:
     """The grid around a tile, if there is one, and all the tiles that were met."""
     placement = Placement.of(seed.centre, seed.width, seed.height * STEP[1] / TILE)
     members = [seed]
@@ -83,6 +83,8 @@ def _grow(picture: Picture, seed: Box) -> tuple[_Candidate | None, list[Box]]:
         if not (glance.tile_chance > 0.5).any():
             return None, members
         placement, members = _fitted(placement, cells, glance)
+        if reach == 1 and not _promising(glance, early):
+            return None, members
     if placement.tile((0, 0)).width > _WIDEST_STEP * np.median([box.width for box in members]):
         return None, members
 
@@ -109,6 +111,17 @@ def _grow(picture: Picture, seed: Box) -> tuple[_Candidate | None, list[Box]]:
     merit = float((tile - 0.9 * strange)[best][inner].sum())
     across, down = placement.axes.across[0], placement.axes.down[1]
     return _Candidate(merit, Placement.of(first.centre, across, down)), members
+
+
+def _promising(glance: tiles.Glance, early: bool) -> bool:
+    """Whether a seed and its neighbours are worth the look at a whole lattice, nine times as many.
+
+    Other games' digits pass for tiles, but hardly ever for a sure one of a known kind. Only the
+    likeliest seeds get the benefit of the doubt.
+    """
+    dimmed = glance.looks[:, tiles.DIMMED]
+    known = glance.tile_chance - glance.looks[:, tiles.UNKNOWN] - dimmed
+    return bool(known.max() > (0.5 if early else 0.95) or dimmed.max() > 0.99)
 
 
 def _within(box: Box, bounds: Box) -> bool:

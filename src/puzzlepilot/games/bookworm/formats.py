@@ -1,8 +1,8 @@
 """Racks as JSON and as text.
 
 In text a rack is sixteen letters, run together or apart, on one line or four. `q` and `qu` are
-the Qu tile, `?` is the wildcard, `.` an empty slot, and `E:ruby` a tile of another kind. Lines
-such as `enemy hearts: 4.5` may follow.
+the Qu tile, `?` is the wildcard, `.` an empty slot, and `E:ruby` a tile of another kind. Facts
+such as `enemy hearts: 4.5` may follow, on the same line or on lines of their own.
 """
 
 from __future__ import annotations
@@ -17,7 +17,10 @@ from puzzlepilot.games.bookworm.rules import CELLS, SIDE, WILDCARD, BookwormBoar
 
 _SEPARATORS = re.compile(r"""[\s,;|/"'\[\]]+""")
 _TOKEN = re.compile(r"([A-Za-z?*._-]+)(?::([A-Za-z]+))?")
-_FACT = re.compile(r"\W*(enemy[ _-]?hearts|hearts|potions|attack[ _-]?lit)\s*[:=](.*)", re.I)
+_FACT = re.compile(r"(?i)\b(enemy(?:[ _-]?hearts)?|hearts|potions|attack(?:[ _-]?lit)?)\s*[:=]")
+_FACT_KEYS = {"e": "enemy_hearts", "h": "hearts", "p": "potions", "a": "attack_lit"}
+_LABEL = re.compile(r"(?i)^\s*(rack|tiles|letters|grid|board)\s*[:=]")
+_BRACKETED_KIND = re.compile(r" ?\(([A-Za-z]{3,})\)")
 _GAPS = ("", ".", "-", "_")
 _YES, _NO = ("yes", "true"), ("no", "false")
 _MOST_CHARACTERS = 4000
@@ -29,6 +32,8 @@ def recognise(content: str | Mapping[str, Any]) -> float:
     if len(content) > _MOST_CHARACTERS:
         return 0
     rows = [line for _, line in _rows(content)]
+    if not rows and _FACT.search(content):
+        return 0.3
     letters = re.findall("[A-Za-z]", re.sub(r":\w+", "", " ".join(rows)))
     # F and X alone, among dots and question marks, are marks on another kind of grid.
     if not set(letters) - set("FfXx"):
@@ -44,7 +49,7 @@ def recognise(content: str | Mapping[str, Any]) -> float:
 
 def is_whole_line(line: str) -> bool:
     try:
-        return _is_regular(line) and len(_tiles(line)) == len(CELLS)
+        return _is_regular(_tile_part(line)) and len(_tiles(line)) == len(CELLS)
     except BoardError:
         return False
 
@@ -69,13 +74,18 @@ def from_dict(data: Mapping[str, Any]) -> BookwormBoard:
 def from_text(text: str) -> BookwormBoard:
     if len(text) > _MOST_CHARACTERS:
         raise BoardError(f"a rack is 16 letters, but this text has {len(text):,} characters")
-    facts = {
-        re.sub("^(enemy|attack).?(?=hearts|lit)", r"\1_", found[1].lower()): found[2].strip(
-            ' \t,;"'
+    facts = {}
+    for line in text.splitlines():
+        _, *parts = _FACT.split(line.partition("#")[0])
+        for name, value in zip(parts[::2], parts[1::2], strict=True):
+            facts[_FACT_KEYS[name[0].lower()]] = value.strip(' \t,;"')
+    count = len(_tiles(text))
+    if facts and not count:
+        raise BoardError(
+            "there are no tiles here; a rack on one line needs its hearts and potions on that line"
         )
-        for found in map(_FACT.fullmatch, text.splitlines())
-        if found
-    }
+    if count > len(CELLS) and not count % len(CELLS):
+        raise BoardError(f"this is {count // len(CELLS)} racks; put each on one line of its own")
     return from_dict({**facts, "tiles": text})
 
 
@@ -88,11 +98,27 @@ def _rows(text: str) -> list[tuple[int, str]]:
     lines = [
         (number, line)
         for number, whole in enumerate(text.splitlines(), 1)
-        if not _FACT.fullmatch(whole) and _tokens(line := whole.partition("#")[0])
+        if _tokens(line := _tile_part(whole))
     ]
     while len(lines) > 1 and _is_title(lines[0][1], [line for _, line in lines[1:]]):
         del lines[0]
     return lines
+
+
+def _tile_part(line: str) -> str:
+    """The line without its comment, facts and label, and with `E(ruby)` as `E:ruby`."""
+    part, *facts = _FACT.split(line.partition("#")[0])
+    if facts and not re.search(r"\w", part):  # The bullet of a list.
+        return ""
+    part = _BRACKETED_KIND.sub(r":\1 ", _LABEL.sub("", part))
+    rows = part.split("-")
+    # A dash is a gap, unless it parts four full rows or sixteen tiles.
+    if len(rows) in (SIDE, len(CELLS)) and all(
+        len(CELLS) // len(rows) in (len(bare), len(_faces(bare, True)))
+        for bare in ("".join(_bare(row)) for row in rows)
+    ):
+        return " ".join(rows)
+    return part
 
 
 def _is_title(line: str, rest: list[str]) -> bool:
@@ -126,8 +152,9 @@ def _tiles(text: str) -> list[Tile]:
         for token in _tokens(line):
             found = _TOKEN.fullmatch(token)
             if not found:
+                where = f"line {number}: " if "\n" in text.strip() else ""
                 raise BoardError(
-                    f"line {number}: {quoted(token)} is not a tile;"
+                    f"{where}{quoted(token)} is not a tile;"
                     " use letters, ? for the wildcard, . for a gap, and E:ruby for a kind"
                 )
             groups.append((found[1], found[2]))

@@ -24,6 +24,7 @@ _PLAY = 5
 _QUARTER_SPOTS = np.array(
     [(side * (4 if down < 0 else 3), down * 3 - 0.5) for side, down in QUARTERS]
 )
+_LOWER_HALF = [down > 0 for _, down in QUARTERS]
 _SPOTS_OUTSIDE = np.array([(-8, 8), (8, 8)])
 
 
@@ -35,6 +36,7 @@ class _Corner:
         pixels = picture.resample(placement.box(box), _WIDTH, _HEIGHT)[:, :: -1 if enemy else 1]
         red, green, blue = pixels.transpose(2, 0, 1).astype(np.int16)
         self._red = (red > 135) & (red - np.maximum(green, blue) > 60) & (abs(green - blue) < 50)
+        self._warm = (red > 135) & (red - np.maximum(green, blue) > 20)
         self._navy = (blue - red > 25) & (blue < 140) & (red < 70) & (abs(red - green) < 16)
         self.shift = self._whole_heart()
 
@@ -44,6 +46,9 @@ class _Corner:
             shaped = _share(self._red, centres, _SPOTS_OUTSIDE).min(axis=1) < 0.5
             red = (_share(self._red, centres, _QUARTER_SPOTS) > 0.5) & shaped[:, None]
             lost = _share(self._navy, centres, _QUARTER_SPOTS) > 0.5
+            # With few colours in the picture, the gleam on a heart's upper half is orange or pink.
+            in_view = (red | lost)[:, _LOWER_HALF].all(axis=1, keepdims=True)
+            red |= in_view & (_share(self._warm, centres, _QUARTER_SPOTS) > 0.5)
             quarters = _run(red.ravel(), lost.ravel())
             if quarters and not lost[0, 0]:
                 return quarters / 4 + self._flat_hearts(current, shift)

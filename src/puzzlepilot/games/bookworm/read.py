@@ -86,10 +86,11 @@ def _same_screen(picture: Picture, details: Details) -> bool:
 def _reading(
     picture: Picture, placement: Placement, glance: tiles.Glance
 ) -> Reading[BookwormBoard]:
+    crops, glance = glance.crops, tiles.untinted(glance)
     looks = glance.looks.argmax(axis=1)
     if (looks == tiles.OTHER).sum() > MOST_HIDDEN:
         raise NoBoardError("the grid is partly hidden")
-    verdicts = taught.with_lessons(glance.crops, verdicts_of(glance), SURE)
+    verdicts = taught.with_lessons(crops, verdicts_of(glance), SURE)
     unknown = np.array([verdict.tile.kind == "unknown" for verdict in verdicts])
     present = sum(verdict.tile != EMPTY for verdict in verdicts)
     if 2 * (unknown & (looks == tiles.DIMMED)).sum() > present:
@@ -114,7 +115,7 @@ def _reading(
         notes=(note,) if strange else (),
         controls={name: box for name, box in controls.items() if shows(picture, box)},
         axes=placement.axes,
-        features=dict(zip(CELLS, glance.crops, strict=True)),
+        features=dict(zip(CELLS, crops, strict=True)),
         details=Details(placement, panel.fixtures(), panel.has_clock()),
     )
 

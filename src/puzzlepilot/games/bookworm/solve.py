@@ -85,11 +85,15 @@ def solve(board: BookwormBoard, settings: Settings) -> Words:
         better = score > score[sure].max()
         if count := min(_LONG_SHOTS, int(better.sum())):
             long_shots = rack.best(better * (score * (rack.chances + 1.0)), count)
+    remarks = {
+        gaps: EMPTY in board.tiles,
+        "no word does any harm: purify or scramble": not rack.damage.any(),
+    }
     return Words(
         board,
         "ok",
         [_as_json(move) for move in ranking],
-        gaps if EMPTY in board.tiles else "",
+        "; ".join(remark for remark, holds in remarks.items() if holds),
         ranking,
         long_shots,
         len(rack),

@@ -25,6 +25,8 @@ EMPTY, UNKNOWN, DIMMED, OTHER = map(LOOKS.index, ("empty", "unknown", "dimmed", 
 ERRORS = ("x", "y", "width", "height")
 ERROR_UNIT = 0.1
 """Of the network's errors: the tile's shift in crop widths, and the logarithm of its size."""
+_CREAM = np.array([231, 216, 152], np.float32)
+"""A normal tile, left and right of its letter."""
 
 
 class Glance(NamedTuple):
@@ -60,3 +62,18 @@ def glance(crops: Pixels) -> Glance:
     scores = Network.load(WEIGHTS)(inputs(crops))
     faces, looks, errors = np.split(scores, [len(FACES), len(FACES) + len(LOOKS)], axis=1)
     return Glance(crops, softmax(faces), softmax(looks), errors * np.float32(ERROR_UNIT))
+
+
+def untinted(seen: Glance) -> Glance:
+    """A second look if the normal tiles are off colour, as under a night light or a colour profile.
+
+    Only the hue is put right, so a dimmed grid stays dimmed.
+    """
+    normal = seen.crops[seen.looks.argmax(axis=1) == LOOKS.index("normal")]
+    if len(normal) < 2:
+        return seen
+    gain = _CREAM / np.median(normal[:, 4:-4, [3, 4, 5, -6, -5, -4]], axis=(0, 1, 2)).clip(1)
+    gain /= gain.min()
+    if gain.max() < 1.1:
+        return seen
+    return glance((seen.crops * gain).clip(0, 255).astype(np.uint8))

@@ -8,6 +8,7 @@ import re
 import struct
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
@@ -24,6 +25,8 @@ _PAK_MARK = bytes(byte ^ _PAK_KEY for byte in struct.pack("<I", 0xBAC04AC0))
 _PAK_END = 0x80
 _UNMASK = bytes(byte ^ _PAK_KEY for byte in range(256))
 _CODED_LINE = re.compile(r"^[ \t]*\d{1,2}[a-z]+[ \t]*$", re.MULTILINE)
+_DEFINED = re.compile(r"^([A-Z]+(?= .*[a-z])|[A-Za-z]+(?=\t.* )).*", re.MULTILINE)
+"""A word and its meaning: the word is in capitals, or a tab follows it."""
 
 
 def read_words(path: Path) -> list[str]:
@@ -103,19 +106,33 @@ def _parse(data: bytes) -> list[str]:
     if len(data) > MOST_BYTES:
         raise ValueError(f"it is larger than {MOST_BYTES // 2**20} MB")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", "replace").lower()
+    text = data.decode("utf-16" if wide else "utf-8-sig", "replace")
     if "\0" in text:
         raise ValueError("it is neither text nor the game's main.pak")
     text = re.sub("#.*", "", text.replace("\r\n", "\n").replace("\r", "\n"))
+    if 2 * len(_DEFINED.findall(text[:20_000])) > text[:20_000].strip().count("\n") + 1:
+        text = _DEFINED.sub(r"\1", text)
+    text = text.lower()
     start = text[:20_000]
     # A plain list may hold a "1st" or a "3d"; in the game's, most lines start with a number.
     if 4 * len(_CODED_LINE.findall(start)) > len(start.split()):
-        return expand(text)
+        return _in_order(expand(text))
     lines = [line for line in text.split("\n") if line.strip()]
     if len(lines) > 2 and len(lines[0].split()) > 1 == len(lines[1].split()):
         del lines[0]  # A title.
-    entries = re.sub('[,;"]', " ", "\n".join(lines)).split()
+    entries = re.sub(r'[,;"]|/\S*', " ", "\n".join(lines)).split()  # Hunspell writes word/FLAGS.
     return [entry for entry in entries if entry.isalpha()]
+
+
+def _in_order(words: list[str]) -> list[str]:
+    """The game's list is sorted. A damaged one would decode to words that do not exist."""
+    for before, word in pairwise(words):
+        if word < before:
+            raise ValueError(
+                f"it is damaged, or not the game's compressed.txt: {quoted(word)}"
+                f" follows {quoted(before)}"
+            )
+    return words
 
 
 def _pak_lists(stream: IO[bytes], names: Collection[str]) -> dict[str, bytes]:

@@ -46,7 +46,9 @@ def lexicon_for(settings: Settings, scoring: Scoring) -> Lexicon:
     path = _source(settings.words, settings.volume)
     rejected = rejected_path(settings.volume)
     needed = frozenset({*scoring.class_factors, *scoring.weaknesses} - {QUA})
-    return _prepared(path, settings.classes, needed, rejected, (_stamp(path), _stamp(rejected)))
+    asked = frozenset(name for name, _ in (*settings.class_bonus, *settings.weakness))
+    stamps = _stamp(path), _stamp(rejected)
+    return _prepared(path, settings.classes, needed, asked, rejected, stamps)
 
 
 def rejected_path(volume: int) -> Path:
@@ -102,16 +104,24 @@ def _rejected(path: Path) -> list[str]:
 
 @lru_cache(maxsize=8)
 def _prepared(
-    path: Path, folder: str | None, classes: frozenset[str], rejected: Path, _stamps: object
+    path: Path,
+    folder: str | None,
+    classes: frozenset[str],
+    asked: frozenset[str],
+    rejected: Path,
+    _stamps: object,
 ) -> Lexicon:
     lexicon = indexed(path)
     log.info("%s words from %s", f"{len(lexicon):,}", path)
     if classes or folder:
-        lexicon = lexicon.with_classes(_classes(classes, folder, path))
+        lexicon = lexicon.with_classes(_classes(classes, asked, folder, path))
     return lexicon.without(words) if (words := _rejected(rejected)) else lexicon
 
 
-def _classes(names: Collection[str], folder: str | None, source: Path) -> dict[str, list[str]]:
+def _classes(
+    names: Collection[str], asked: Collection[str], folder: str | None, source: Path
+) -> dict[str, list[str]]:
+    """A class that was `asked` for by name needs its list; a treasure can do without."""
     found = wordfiles.read_pak_lists(source, names)
     if folder:
         try:
@@ -123,9 +133,11 @@ def _classes(names: Collection[str], folder: str | None, source: Path) -> dict[s
                 found[name] = wordfiles.read_words(path)
     for name in sorted(names):
         if name not in found:
-            raise InputError(
-                f"the word class {name!r} needs a list: give --classes a folder with {name}.txt"
-            )
+            remedy = f"give --classes a folder with {name}.txt"
+            if name in asked:
+                raise InputError(f"the word class {name!r} needs a list: {remedy}")
+            log.warning("the bonus for %s is left out; to count it, %s", name, remedy)
+            found[name] = []
     return found
 
 
