@@ -1,16 +1,21 @@
 """How well the sliding-square puzzle is read: the corpus, and styles kept out of training.
 
 python -m benchmarks.slide_reading [--boards N] [--first SEED] [--families plain,...]
+
+The family `browser` is drawn by Chromium from `slide_pages`, and read without naming the game.
 """
 
 import argparse
 import sys
 from collections import Counter
+from collections.abc import Iterator
 
 import puzzlepilot
+from benchmarks import slide_pages
 from puzzlepilot import NoBoardError, SlideBoard
 from puzzlepilot.lab.intervals import of_share
 from tests.support.corpus import label, screens
+from tests.support.review import chromium
 from tests.support.slide import meaning
 from training.slide_art.screens import invent_screen
 from training.slide_art.styles import HELD_OUT
@@ -18,20 +23,36 @@ from training.slide_art.styles import HELD_OUT
 VERDICTS = "right", "wrong but unsure", "refused", "wrong and sure"
 
 
-def verdict(image: object, truth: SlideBoard) -> str:
+def verdict(image: object, truth: SlideBoard, game: str | None = "slide") -> str:
     try:
-        board = puzzlepilot.parse(image, game="slide")
+        board = puzzlepilot.parse(image, game=game)
     except NoBoardError:
         return "refused"
-    if meaning(board) == meaning(truth):
+    if board.game == "slide" and meaning(board) == meaning(truth):
         return "right"
     return "wrong but unsure" if board.unsure else "wrong and sure"
 
 
+def verdicts(family: str, seeds: range) -> Iterator[str]:
+    if family != "browser":
+        for seed in seeds:
+            screen = invent_screen(seed, family)
+            yield verdict(screen.image, screen.board)
+        return
+    with chromium() as browser:
+        page = browser.new_page()
+        for seed in seeds:
+            html, (width, height), quality, squares = slide_pages.screen(seed)
+            page.set_viewport_size({"width": width, "height": height})
+            page.set_content(html)
+            shot = page.screenshot(type="jpeg" if quality else "png", quality=quality)
+            yield verdict(shot, puzzlepilot.parse({"squares": squares}), None)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--boards", type=int, default=50, help="for each family")
-    parser.add_argument("--first", type=int, default=1000, help="lower seeds were tuned on")
+    parser.add_argument("--boards", type=int, default=100, help="for each family")
+    parser.add_argument("--first", type=int, default=2000, help="lower seeds were tuned on")
     parser.add_argument("--families", default=",".join(HELD_OUT))
     arguments = parser.parse_args()
     real = Counter(verdict(path, puzzlepilot.solve(label(path)).board) for path in screens("slide"))
@@ -39,9 +60,9 @@ def main() -> None:
     total: Counter[str] = Counter()
     for family in arguments.families.split(","):
         tally: Counter[str] = Counter()
-        for seed in range(arguments.first, arguments.first + arguments.boards):
-            screen = invent_screen(seed, family)
-            tally[found := verdict(screen.image, screen.board)] += 1
+        seeds = range(arguments.first, arguments.first + arguments.boards)
+        for seed, found in zip(seeds, verdicts(family, seeds), strict=True):
+            tally[found] += 1
             if found != "right":
                 print(f"  {family} {seed}: {found}", file=sys.stderr)
         print(f"{family:10}", dict(tally))

@@ -81,8 +81,56 @@ def test_a_title_bars_icon_is_left_out_even_on_the_lattice():
     assert read(image).labels() == BOARD.labels()
 
 
-def test_large_squares_are_found_through_dithering():
-    image = ImageOps.scale(render(BOARD).image, 2).point(lambda level: 60 + level // 2)
+def with_button(sign, side):
+    """Our artwork, with an outline on the lattice two rows under the board."""
+    image, layout = render(BOARD)
+    image = ImageOps.expand(image, (0, 0, 0, 144), (18, 22, 32))
+    box = Box.around(layout[4, 3].moved(0, 144).centre, side, side)
+    pen = ImageDraw.Draw(image)
+    pen.rectangle(box, None, "white", 3)
+    if sign == "ring":
+        pen.ellipse(box.grown(-side / 4), None, "orange", 6)
+    else:
+        pen.text(box.centre, sign, "white", font(26), "mm")
+    return image
+
+
+@pytest.mark.parametrize(("sign", "side"), [("X", 40), ("ring", 36), ("ring", 44)])
+def test_a_lone_button_on_the_lattice_is_left_out(sign, side):
+    board = read(with_button(sign, side))
+    assert (board.labels(), board.unsure) == (BOARD.labels(), ())
+
+
+@pytest.mark.parametrize(("sign", "side"), [("ring", 40), ("", 44)])
+def test_what_may_be_a_button_or_a_square_is_unknown(sign, side):
+    board = read(with_button(sign, side))
+    assert board.labels()[6, 3] == "unknown" and (6, 3) in board.unsure
+
+
+def test_goals_that_look_alike_are_all_believed():
+    two = BOARD.edited((0, 1), "goal").edited((4, 0), "goal")
+    assert read(render(two).image).labels() == two.labels()
+
+
+@pytest.mark.parametrize(
+    ("family", "seed"),
+    [("pixel", 1014), ("sketch", 1032), ("sketch", 1025), ("chamfer", 1076), ("palette", 1061)],
+    ids=["icons set the size", "inner edges do", "glow", "colours on a gradient", "dithering"],
+)
+def test_hard_styles_are_read(family, seed):
+    screen = invent_screen(seed, family)
+    assert meaning(read(screen.image)) == meaning(screen.board)
+
+
+def test_specks_on_two_frames_make_no_sure_teleporters():
+    screen = invent_screen(1080, "sketch")
+    board = read(screen.image)
+    assert meaning(board) == meaning(screen.board) or board.unsure
+
+
+@pytest.mark.parametrize("scale", [0.6, 2])
+def test_squares_are_found_through_dithering(scale):
+    image = ImageOps.scale(render(BOARD).image, scale).point(lambda level: 60 + level // 2)
     assert read(image.convert("P")).labels() == BOARD.labels()
 
 

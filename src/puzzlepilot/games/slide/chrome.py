@@ -21,45 +21,54 @@ _PLAIN = ("blank", "player", "other", "nothing")
 
 
 def without_chrome(picture: Picture, sights: Sequence[Sight]) -> list[Sight]:
+    misfits, spare = _misfits(picture, sights), _spare_marks(sights)
+    trusted = [
+        s.box
+        for s in sights
+        if _is_wired(s) or (s.is_familiar and s.box not in misfits and s.mark not in spare)
+    ]
+    if len(trusted) < 3:
+        return list(sights)
+    hull, size = Box.enclosing(trusted), trusted[0].width
+    outside = [sight for sight in sights if not hull.contains(sight.box.centre)]
+    odd = [sight for sight in outside if sight.box in misfits]
+    icons = [s.box for s in odd if s.mark in _PLAIN and _distance(s, hull) > 1.5 * size]
+    gone = {box for box in icons if sum(abs(o.top - box.top) < 0.2 * size for o in icons) > 1}
+    gone |= _buttons(sights, outside)
+    # Of several players or goals, the board's own is the nearest.
+    by_distance = sorted(sights, key=lambda sight: _distance(sight, hull))
+    needed = [next((s.box for s in by_distance if s.mark == m), None) for m in ("player", "goal")]
+    gone |= {
+        s.box for s in odd if s.box not in needed and (s.mark in spare or s.marks[s.mark] < 0.7)
+    }
+    kept = [sight for sight in sights if sight.box not in gone]
+    return [_doubted(s) if s.box in icons and s.mark == "blank" else s for s in kept]
+
+
+def _misfits(picture: Picture, sights: Sequence[Sight]) -> set[Box]:
+    """Those that differ in size from the familiar squares by more than those do."""
     sizes = {sight.box: _size(picture, sight.box) for sight in sights}
     known = np.array([sizes[s.box] for s in sights if s.is_familiar and sizes[s.box]])
-    if len(known) < 3:
-        return list(sights)
+    if not len(known):
+        return set()
     usual = float(np.median(known))
     slack = max(0.06 * usual, 1.3, 1.5 * float(np.quantile(abs(known - usual), 0.7)))
-    misfits = {s.box for s in sights if abs(sizes[s.box] - usual) > slack and not _is_wired(s)}
-    spare = _spare_marks(sights)
-    trusted = [s for s in sights if s.is_familiar and s.box not in misfits and s.mark not in spare]
-    if len(trusted) < 2:
-        return list(sights)
-    hull = Box.enclosing(sight.box for sight in trusted)
-    outside = [s for s in sights if not hull.contains(s.box.centre) and not _is_wired(s)]
-    far = hull.grown(1.5 * usual)
-    icons = [
-        s.box
-        for s in outside
-        if s.box in misfits and s.mark in _PLAIN and not far.contains(s.box.centre)
-    ]
-    # A strange symbol may be a strange theme's, unless the board is whole without it.
+    return {box for box, size in sizes.items() if abs(size - usual) > slack}
+
+
+def _buttons(sights: Sequence[Sight], outside: Sequence[Sight]) -> set[Box]:
+    """The strange symbols, if all lie outside a board that is whole without them."""
     marks = Counter(sight.mark for sight in sights if sight.is_familiar)
-    strange = [sight for sight in sights if sight.marks["other"] > 0.5]
     whole = marks["player"] and marks["goal"] and marks["key"] == marks["lock"]
-    buttons = {s.box for s in strange if s.marks["other"] > 0.9} if whole else set()
-    if not {s.box for s in strange} <= {s.box for s in outside}:
-        buttons = set()
+    strange = {sight.box for sight in sights if sight.mark == "other"}
+    if not whole or strange - {sight.box for sight in outside}:
+        return set()
+    return {sight.box for sight in outside if sight.marks["other"] > 0.7}
 
-    def is_chrome(sight: Sight) -> bool:
-        box = sight.box
-        if box not in misfits:
-            return box in buttons
-        row = [other for other in icons if abs(other.top - box.top) < 0.2 * usual]
-        needed = sight.mark in ("player", "goal") and sight.mark not in spare
-        unclear = not needed and sight.marks[sight.mark] < 0.7
-        return sight.mark in spare or unclear or (box in icons and len(row) > 1)
 
-    gone = {sight.box for sight in outside if is_chrome(sight)}
-    odd = {s.box for s in outside if s.box in misfits and s.mark == "blank"}
-    return [_doubted(s) if s.box in odd else s for s in sights if s.box not in gone]
+def _distance(sight: Sight, hull: Box) -> float:
+    x, y = sight.box.centre
+    return max(hull.left - x, x - hull.right, hull.top - y, y - hull.bottom)
 
 
 def _size(picture: Picture, box: Box) -> float:

@@ -48,6 +48,10 @@ def name_squares(sights: Mapping[Cell, Sight]) -> dict[Cell, Name]:
     names = {cell: _by_mark(sight) for cell, sight in sights.items()}
     names |= _players(likely("player"))
     names |= _teleporters({c: _among(c, sights) for c in likely(*_BARE)})
+    for cell, sight in sights.items():
+        # The rules may tip a doubtful antenna, but must not make a teleporter of a speck.
+        if names[cell].label.startswith("teleporter") and _barely_wired(sight):
+            names[cell] = _unknown("may be a teleporter, but its antennas are unclear")
     for mark in ("player", "goal"):
         names |= _the_missing(mark, sights, names)
     names |= _rival_goals({c: sights[c] for c, name in names.items() if name.label == "goal"})
@@ -62,6 +66,10 @@ def name_squares(sights: Mapping[Cell, Sight]) -> dict[Cell, Name]:
 
 def _unknown(doubt: str, confidence: float = 0.0) -> Name:
     return Name("unknown", confidence, doubt)
+
+
+def _barely_wired(sight: Sight) -> bool:
+    return sight.mark == "blank" and max(sight.antennas) < 0.5
 
 
 def _by_mark(sight: Sight) -> Name:
@@ -221,4 +229,8 @@ def _by_colour(sights: Mapping[Cell, Sight]) -> Sequence[Sequence[Cell]]:
     group = list(range(len(cells)))
     for one, other in np.argwhere(distances < np.minimum.outer(1.5 * reach, reach)).tolist():
         group = [group[one] if member == group[other] else member for member in group]
+    # A gradient in the ground pulls the colours of a pair apart, but leaves them the only spares.
+    spares = [n for n, member in enumerate(group) if group.count(member) == 1]
+    if len(spares) == 2 and distances[spares[0], spares[1]] < 1.5 * _LIKE_HUES:
+        group[spares[1]] = group[spares[0]]
     return [[c for c, g in zip(cells, group, strict=True) if g == n] for n in sorted(set(group))]

@@ -28,23 +28,16 @@ _MOST_BOXES = 2_000
 Array = NDArray[Any]
 
 
-def empty_boxes(picture: Picture) -> Iterator[list[Box]]:
-    """The strongest few empty outlines of each size: in the picture, then in calmer copies."""
-    yield _empty_boxes(picture)
-    # Grain or dithering makes every outline look full.
-    if min(picture.image.size) >= 100:
-        yield [box.scaled(3) for box in _empty_boxes(picture.reduced(3))]
-    if _is_grainy(picture):
-        yield _empty_boxes(Picture(picture.image.filter(ImageFilter.GaussianBlur(1))))
+def calmed(picture: Picture) -> Picture:
+    """The picture, blurred a little if it is dithered or has as coarse a grain."""
+    steps = np.abs(np.diff(picture.grey[::16].astype(np.int16)))
+    if 4 * np.count_nonzero(steps >= 4) <= steps.size:
+        return picture
+    return Picture(picture.image.filter(ImageFilter.GaussianBlur(0.6)))
 
 
-def _is_grainy(picture: Picture) -> bool:
-    return (
-        bool((_edges(picture.grey[::16])[1] >= 4).mean() > 0.15) if picture.height > 32 else False
-    )
-
-
-def _empty_boxes(picture: Picture) -> list[Box]:
+def empty_boxes(picture: Picture) -> list[Box]:
+    """The strongest few empty outlines of each size."""
     level, upright = _edges(picture.grey)
     busy = np.maximum(level, upright)
     found: list[tuple[float, Box]] = []

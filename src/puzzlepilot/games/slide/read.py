@@ -23,7 +23,7 @@ from puzzlepilot.games.slide import lattice
 from puzzlepilot.games.slide.chrome import without_chrome
 from puzzlepilot.games.slide.lattice import Placing
 from puzzlepilot.games.slide.naming import name_squares
-from puzzlepilot.games.slide.outlines import Outlines, apart, empty_boxes, outermost
+from puzzlepilot.games.slide.outlines import Outlines, apart, calmed, empty_boxes, outermost
 from puzzlepilot.games.slide.rules import MOST_LOCKS, SlideBoard, labelled, ranks, tidied
 from puzzlepilot.games.slide.sights import MEMORY, Sight, look_at, look_closer
 from puzzlepilot.games.slide.tiles import SPAN, contrast, cut, features
@@ -47,6 +47,7 @@ class _Frame(NamedTuple):
 
 
 def read(picture: Picture, previous: Reading[SlideBoard] | None = None) -> Reading[SlideBoard]:
+    picture = calmed(picture)
     if previous and (sights := _after_move(picture, previous.details)):
         return _reading(picture, sights, _placed(sights))
     best: tuple[int, list[Sight], Placing] | None = None
@@ -64,7 +65,9 @@ def read(picture: Picture, previous: Reading[SlideBoard] | None = None) -> Readi
 
 def _sights_by_size(picture: Picture) -> Iterator[list[Sight]]:
     """The squares of each size that the picture suggests, the likeliest size first."""
-    for boxes in empty_boxes(picture):
+    # Grain makes every outline look full, and is gone from a smaller copy.
+    for factor in (1, 3) if min(picture.image.size) >= 100 else (1,):
+        boxes = [box.scaled(factor) for box in empty_boxes(picture.reduced(factor))]
         seeds = [sight for sight in look_at(picture, boxes) if sight.is_familiar]
         players = [sight.box for sight in seeds if sight.mark == "player"]
         for models in _by_size([sight.box for sight in seeds]):
@@ -203,6 +206,7 @@ def _reading(picture: Picture, sights: Sequence[Sight], placing: Placing) -> Rea
 
 def examples(picture: Picture, board: SlideBoard) -> dict[str, Examples]:
     """Each square's tile, and as `nothing` the tiles of outlines that the board file lacks."""
+    picture = calmed(picture)
     boxes, strays = _matched(picture, board)
     labels = dict.fromkeys(strays, "nothing")
     for square in board.squares:

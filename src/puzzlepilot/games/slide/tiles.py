@@ -108,8 +108,8 @@ def hues(tiles: Pixels) -> Floats:
     """
     offsets = _off_ground(tiles)
     inside = offsets[:, _INSIDE]
-    barest = np.argsort(_ink(inside)[0], 1)[:, : inside.shape[1] // 3, None]
-    symbol = inside.mean(1) - np.take_along_axis(inside, barest, 1).mean(1)
+    boldest = np.argsort(-_ink(inside)[0], 1)[:, : inside.shape[1] // 5, None]
+    symbol = np.take_along_axis(inside, boldest, 1).mean(1)
     both = np.stack([symbol, offsets[:, _FRAME].mean(1)], 1)
     directions: Floats = both / np.maximum(np.linalg.norm(both, axis=2, keepdims=True), 1e-6)
     return directions
