@@ -52,7 +52,7 @@ def verdicts(family: str, seeds: range) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=100, help="for each family")
-    parser.add_argument("--first", type=int, default=2000, help="lower seeds were tuned on")
+    parser.add_argument("--first", type=int, default=3000, help="lower seeds were tuned on")
     parser.add_argument("--families", default=",".join(HELD_OUT))
     arguments = parser.parse_args()
     real = Counter(verdict(path, puzzlepilot.solve(label(path)).board) for path in screens("slide"))

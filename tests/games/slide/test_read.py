@@ -122,8 +122,13 @@ def test_hard_styles_are_read(family, seed):
     assert meaning(read(screen.image)) == meaning(screen.board)
 
 
-def test_specks_on_two_frames_make_no_sure_teleporters():
-    screen = invent_screen(1080, "sketch")
+@pytest.mark.parametrize(
+    ("family", "seed"),
+    [("sketch", 1080), ("pixel", 2092), ("scanlines", 2082)],
+    ids=["specks like antennas", "a faint square", "a far row of squares"],
+)
+def test_harder_styles_are_read_or_doubted(family, seed):
+    screen = invent_screen(seed, family)
     board = read(screen.image)
     assert meaning(board) == meaning(screen.board) or board.unsure
 

@@ -33,7 +33,10 @@ def without_chrome(picture: Picture, sights: Sequence[Sight]) -> list[Sight]:
     outside = [sight for sight in sights if not hull.contains(sight.box.centre)]
     odd = [sight for sight in outside if sight.box in misfits]
     icons = [s.box for s in odd if s.mark in _PLAIN and _distance(s, hull) > 1.5 * size]
-    gone = {box for box in icons if sum(abs(o.top - box.top) < 0.2 * size for o in icons) > 1}
+    rows = [{other for other in icons if abs(other.top - box.top) < 0.2 * size} for box in icons]
+    # Empty outlines alone may be squares that were measured badly, so those are only doubted.
+    blanks = {sight.box for sight in odd if sight.mark == "blank"}
+    gone = {box for row in rows if len(row) > 1 and row - blanks for box in row}
     gone |= _buttons(sights, outside)
     # Of several players or goals, the board's own is the nearest.
     by_distance = sorted(sights, key=lambda sight: _distance(sight, hull))
@@ -42,7 +45,7 @@ def without_chrome(picture: Picture, sights: Sequence[Sight]) -> list[Sight]:
         s.box for s in odd if s.box not in needed and (s.mark in spare or s.marks[s.mark] < 0.7)
     }
     kept = [sight for sight in sights if sight.box not in gone]
-    return [_doubted(s) if s.box in icons and s.mark == "blank" else s for s in kept]
+    return [_doubted(s) if s.box in icons and s.box in blanks else s for s in kept]
 
 
 def _misfits(picture: Picture, sights: Sequence[Sight]) -> set[Box]:

@@ -108,7 +108,7 @@ def _with_overlooked(picture: Picture, outlines: Outlines, sights: list[Sight]) 
     placing = lattice.place(sights)
     if not placing.axes:
         return sights
-    known = [sight.box for sight in placing.sights.values() if sight.is_familiar]
+    known = [s.box for s in placing.sights.values() if s.is_familiar and s.is_clear]
     boxes = outlines.on_lattice(placing.axes)[: len(sights) + _BATCH]
     vacant = [box for box in boxes if not any(other.contains(box.centre) for other in known)]
     found = [sight for sight in look_at(picture, vacant) if sight.is_familiar]

@@ -40,6 +40,11 @@ class Sight(NamedTuple):
         return max(self.marks, key=self.marks.__getitem__)
 
     @property
+    def is_clear(self) -> bool:
+        """Whether its mark needs no second look."""
+        return self.marks[self.mark] >= 0.95
+
+    @property
     def is_square(self) -> bool:
         """Whether it may be one."""
         return self.marks["nothing"] < 0.85
@@ -75,7 +80,7 @@ def look_at(picture: Picture, boxes: Sequence[Box]) -> list[Sight]:
 
 def look_closer(picture: Picture, sights: Sequence[Sight]) -> list[Sight]:
     """The sights, with the unclear ones judged by the mean of several glances."""
-    unclear = [sight for sight in sights if sight.marks[sight.mark] < 0.95]
+    unclear = [sight for sight in sights if not sight.is_clear]
     closer = {}
     for sight in sorted(unclear, key=lambda s: s.marks["nothing"])[:_MOST_UNCLEAR]:
         box = sight.box
