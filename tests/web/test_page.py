@@ -245,6 +245,16 @@ def test_the_user_can_name_the_game(page):
     expect(page.locator("#read-as")).to_be_hidden()
 
 
+def test_every_button_of_the_header_fits_a_phone(page):
+    hand_over(page, "paste", "P - G")
+    expect(page.locator("#read-as")).to_be_visible()
+    usual = page.viewport_size
+    page.set_viewport_size({"width": 360, "height": 700})
+    width = page.evaluate("document.documentElement.scrollWidth")
+    page.set_viewport_size(usual)
+    assert width <= 360
+
+
 def test_tags_on_a_wide_sparse_board_are_legible_and_apart(page):
     hand_over(page, "paste", f"P - - T1 {'- ' * 14} .\n- - - T1 - - - > - - - < - G {'- ' * 5}")
     expect(page.locator("#labels text")).to_have_count(6)
