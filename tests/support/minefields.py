@@ -12,6 +12,11 @@ STYLES = {
     "round": ((240, 150, 60), (250, 235, 210), (120, 60, 40), (0, 0, 0)),
 }
 """The colours of a covered cell, an open one, the ground and the ink."""
+UNRULED = {
+    "app": ((217, 130, 43), (18, 18, 18), (18, 18, 18), (220, 220, 220)),
+    "terminal": ((190, 190, 190), (0, 0, 0), (0, 0, 0), (120, 230, 120)),
+}
+"""Styles in which open cells melt into the ground."""
 
 
 def position(size, random, share, lost=False, flags=0.6):
@@ -44,7 +49,7 @@ def position(size, random, share, lost=False, flags=0.6):
 
 def painted(board, style="bevel", side=24, counter=None, margin=(70, 90)):
     """The board in one of `STYLES`, on a desktop. `counter` is a line of text above it."""
-    covered, opened, ground, ink = STYLES[style]
+    covered, opened, ground, ink = (STYLES | UNRULED)[style]
     (left, top), width, height = margin, side * board.width, side * board.height
     image = Image.new("RGB", (width + 2 * left, height + 2 * top), (58, 110, 165))
     pen = ImageDraw.Draw(image)
@@ -53,7 +58,7 @@ def painted(board, style="bevel", side=24, counter=None, margin=(70, 90)):
         colour = "black" if sum(ground) > 380 else "white"
         pen.text((left + 4, top - 36), counter, colour, ImageFont.load_default(18))
     for (row, column), symbol in symbols(board.rows):
-        raised = symbol in "#F?"
+        raised = symbol in ("#" if style == "terminal" else "#F?")
         tile = _face(style, covered if raised else opened, ground, raised, (row + column) % 2)
         _mark(ImageDraw.Draw(tile), symbol, ink)
         image.paste(tile.resize((side, side)), (left + column * side, top + row * side))
@@ -65,6 +70,8 @@ def _face(style, colour, ground, raised, odd):
     pen = ImageDraw.Draw(tile)
     if style == "chequer":
         tile.paste(tuple(level - 9 * odd for level in colour), (0, 0, 64, 64))
+    elif style == "terminal":
+        pen.rectangle((20, 22, 44, 46), colour)
     elif style != "bevel":
         pen.rounded_rectangle((3, 3, 60, 60), 28 if style == "round" else 6, colour)
     elif raised:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlepilot.geometry import Box
 from puzzlepilot.vision.periods import Pyramid, Seed
-from puzzlepilot.vision.picture import Floats, Pixels
+from puzzlepilot.vision.picture import Floats, Picture, Pixels
 from puzzlepilot.vision.rulings import Places
 
 _SPECTRUM = 8192
@@ -43,6 +44,30 @@ def spread(pyramid: Pyramid, seed: Seed, least: int) -> tuple[Places, Places] | 
     """The lines of the grid that holds the seed, if it has `least` cells or more each way."""
     # A disc half as wide as its cell has edges at half the pitch.
     return _spread(pyramid, seed, least) or _spread(pyramid, _slowed(seed, 2), least)
+
+
+def lattice(
+    picture: Picture, box: Box, pitch: tuple[float, float], slack: float
+) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """The lines across a box that put its marks in the middles of cells of about this pitch."""
+    left, top, right, bottom = box.whole_pixels(picture.image.size)
+    grey = picture.grey[top:bottom, left:right]
+    xs, ys = _between_marks(grey, pitch[0], slack), _between_marks(grey.T, pitch[1], slack)
+    return tuple((xs + left).tolist()), tuple((ys + top).tolist())
+
+
+def _between_marks(grey: Pixels, pitch: float, slack: float) -> Places:
+    """A cell's level edges are densest at its middle, and there are none between two cells."""
+    profile, pitches = _edges(grey).mean(axis=0), pitch * (1 + slack * _TRIALS)
+    turns = 2j * np.pi * (np.arange(len(profile)) + 0.5) / pitches[:, None]
+    # Every line of cells counts alike, however few marks it has.
+    nearby = np.convolve(profile, np.full(round(pitch), 1 / round(pitch)))
+    nearby = nearby[round(pitch) // 2 :][: len(profile)]
+    waves = np.exp(turns) @ ((profile - nearby) / (nearby + 0.2 * profile.mean() + 1e-6))
+    best = np.abs(waves).argmax()
+    first = (np.angle(waves[best]) / (2 * np.pi) + 1) % 1 - 0.5
+    lines: Places = pitches[best] * np.arange(first, len(profile) / pitches[best] + 0.5)
+    return lines
 
 
 def _slowed(seed: Seed, times: int) -> Seed:

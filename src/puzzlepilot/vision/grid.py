@@ -97,6 +97,11 @@ class Grid:
         outer = (lines[0] - step, lines[0]) if side < 2 else (lines[-1], lines[-1] + step)
         return Grid(self.xs, outer) if side % 2 else Grid(outer, self.ys)
 
+    def fits(self, picture: Picture) -> bool:
+        """Whether no more than a sliver of the outer cells lies beyond the picture."""
+        bounds = Box(0, 0, picture.width, picture.height).grown(0.2 * self.pitch[0])
+        return bounds.contains(self.box[:2]) and bounds.contains(self.box[2:])
+
     def joined(self, other: Grid) -> Grid:
         """This grid together with one of the lines `beyond` it."""
         return Grid(tuple(sorted({*self.xs, *other.xs})), tuple(sorted({*self.ys, *other.ys})))
@@ -112,7 +117,11 @@ def find_grid(picture: Picture, least: int = 3) -> Grid:
 def find_grids(picture: Picture, least: int = 3) -> Iterator[Grid]:
     """Every grid with at least `least` cells each way, as it is found: the most regular first."""
     pyramid = Pyramid(picture)
-    all_seeds = find_seeds(pyramid)
+    return grids_from(pyramid, find_seeds(pyramid), least)
+
+
+def grids_from(pyramid: Pyramid, all_seeds: list[Seed], least: int = 3) -> Iterator[Grid]:
+    """`find_grids`, for a caller that has a further use for the seeds."""
     grids: list[Grid] = []
     for method, attempts in _METHODS:
         seeds = [seed for seed in all_seeds if not any(_explains(grid, seed) for grid in grids)]

@@ -19,7 +19,7 @@ from puzzlepilot.vision.grid import Grid, find_grid
 from puzzlepilot.vision.picture import Picture
 from tests.support.corpus import REPOSITORY
 from tests.support.damage import jpeg, rescaled
-from tests.support.minefields import STYLES, painted, position
+from tests.support.minefields import STYLES, UNRULED, painted, position
 
 SIZE = Size(14, 11, 27)
 BOARD = position(SIZE, Random(1), 0.55)
@@ -60,6 +60,55 @@ def test_any_style_at_any_size(style, side):
 @pytest.mark.parametrize("style", STYLES)
 def test_a_rescaled_jpeg(style):
     assert read(jpeg(rescaled(painted(BOARD, style), 1.23), 65)).board.rows == BOARD.rows
+
+
+@pytest.mark.parametrize("style", UNRULED)
+@pytest.mark.parametrize(("share", "lost"), [(0.3, False), (0.8, False), (1, False), (0.7, True)])
+def test_open_cells_without_lines(style, share, lost):
+    board = position(Size(14, 11, 30), Random(5), share, lost, flags=1 if share == 1 else 0.6)
+    assert read(painted(board, style, 31)).board.rows == board.rows
+
+
+def test_an_empty_outer_row_that_only_the_size_shows():
+    rows = ["000000000", "121111100", "F#F21#222", "14F3112FF", "02F20013#", "01110001#"]
+    board = MinesweeperBoard([*rows, "000000011", "011111100", "01##1#100"], None)
+    image = Image.new("RGB", (600, 600), UNRULED["app"][2])
+    image.paste(painted(board, "app", 30, margin=(0, 0)), (160, 160))
+    assert read(image).board.rows == board.rows
+
+
+def test_an_untouched_terminal_is_not_read_four_cells_at_a_time():
+    board = MinesweeperBoard(["#" * 30] * 16, 20)
+    assert read(painted(board, "terminal", counter="0 / 20")).board == board
+
+
+def repainted(board, wanted, colour, style="dark"):
+    """The board with another colour on the faces of the cells that show these symbols."""
+    pixels, faces = np.array(painted(board, style)), np.array(STYLES[style][:2])
+    for (row, column), symbol in symbols(board.rows):
+        cell = pixels[90 + 24 * row :, 70 + 24 * column :][:24, :24]
+        if symbol in wanted:
+            cell[np.abs(cell - faces[int(symbol.isdigit())]).max(axis=2) < 14] = colour
+    return Image.fromarray(pixels)
+
+
+@pytest.mark.parametrize("colour", [(245, 184, 46), (200, 90, 90)])
+def test_flags_on_a_warm_ground_are_not_wrong(colour):
+    lost = position(SIZE, Random(2), 0.4, lost=True)
+    board = changed(lost, first(lost, "X"), "#")
+    assert read(repainted(board, "F", colour)).board.rows == board.rows
+
+
+def test_empty_cells_that_are_unlike_the_numbers():
+    rows = ["#####101##", "###2F1012F", "###2110011", "1211000000", "0000001232", "0012222F##"]
+    board = MinesweeperBoard([*rows, "002#F#####", "112#######", *["#" * 10] * 4], None)
+    assert read(repainted(board, "0", (235, 235, 235))).board.rows == board.rows
+
+
+def test_clues_that_stand_apart_are_another_puzzle():
+    rows = ["##2####", "#2###0#", "######1", "#######", "0######", "#1###0#", "####3##"]
+    with pytest.raises(NoBoardError, match="do not count mines"):
+        read(painted(SimpleNamespace(rows=rows, width=7, height=7), "dark", 32))
 
 
 def test_every_number():
@@ -206,7 +255,7 @@ def test_scattered_mines_are_not_ones():
 
 def test_a_later_frame_needs_no_search(monkeypatch):
     before = read(painted(BOARD, counter=f"{FLAGS} / 27"))
-    monkeypatch.setattr(reader, "find_grids", lambda _: pytest.fail("searched again"))
+    monkeypatch.setattr(reader, "find_seeds", lambda _: pytest.fail("searched again"))
     later = changed(BOARD, first(BOARD, "F"), "#")
     assert read(painted(later, counter=f"{FLAGS - 1} / 27"), before).board == later
 

@@ -23,6 +23,8 @@ _NOISE = 1.5
 """Added to each distance between looks, so that two tiny ones do not make a large ratio."""
 _SURE = 1.5
 _NEEDED = 3
+_LONG_SHORE = 8
+_OTHER_LOOK = 20
 _PLAINLY = 2.6
 """A cell this many times nearer to the other kind than to its region's is an exception."""
 
@@ -63,6 +65,9 @@ def settle_blanks(sheet: Sheet, symbols: Symbols, rims: Floats) -> Blanks:
     covered = blank & (odds > 0)
     doubtful = blank & (np.abs(odds) < _SURE)
 
+    if (covered == blank).all() and (opening := _opening(sheet, symbols, regions, rims)).any():
+        return Blanks(np.where(opening, "0", np.where(blank, COVERED, symbols)), doubtful, contrast)
+
     ratio = (to_open + _NOISE) / (to_covered + _NOISE)
     left_shut = blank & ~covered & (ratio > _PLAINLY)
     sunk = covered & (ratio < 1 / _PLAINLY) & (to_open < contrast / 2)
@@ -73,6 +78,26 @@ def settle_blanks(sheet: Sheet, symbols: Symbols, rims: Floats) -> Blanks:
         doubtful |= covered & sunk.any() & (ratio < 1)
     settled = np.where(covered | left_shut, COVERED, np.where(blank, "0", symbols))
     return Blanks(settled, doubtful | left_shut, contrast)
+
+
+def _opening(sheet: Sheet, symbols: Symbols, regions: Indices, rims: Floats) -> Mask:
+    """Empty cells that are as unlike the numbers as the covered ones are.
+
+    They have a look of their own and a long shore, and all the numbers can be met without them.
+    """
+    blank = symbols == BLANK
+    shores = np.bincount(regions, blank & (sheet.count(numbers_in(symbols) > 0) > 0))
+    for region in np.argsort(-shores)[:3]:
+        if shores[region] < _LONG_SHORE:
+            break
+        apart = nearest(rims, rims[regions == region]) > _OTHER_LOOK
+        opening: Mask = blank & ~apart
+        shut = blank & apart
+        if shut.any() and not sheet.count(shut | (symbols == FLAG))[opening].any():
+            trial = np.where(opening, "0", np.where(blank, COVERED, symbols))
+            if not sheet.deduce(trial).conflicts.any():
+                return opening
+    return np.zeros(sheet.size, bool)
 
 
 def _odds(to_open: Floats, to_covered: Floats) -> Floats:

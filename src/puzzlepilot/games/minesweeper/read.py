@@ -8,7 +8,7 @@ lets like cells and the rules decide the rest, `recognise` turns down what is no
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,7 +17,7 @@ import numpy as np
 from puzzlepilot._words import places
 from puzzlepilot.errors import InputError, NoBoardError
 from puzzlepilot.game import Reading
-from puzzlepilot.games.minesweeper import cells, recognise
+from puzzlepilot.games.minesweeper import cells, recognise, unruled
 from puzzlepilot.games.minesweeper.counter import Tally, Total, find_face, find_total
 from puzzlepilot.games.minesweeper.lessons import MEMORY, Lessons
 from puzzlepilot.games.minesweeper.rules import COVERED, MINE, MinesweeperBoard
@@ -25,8 +25,9 @@ from puzzlepilot.games.minesweeper.settle import Settled, settle
 from puzzlepilot.games.minesweeper.sheet import Sheet, flags_in, numbers_in
 from puzzlepilot.games.minesweeper.view import View
 from puzzlepilot.geometry import Box, Cell
-from puzzlepilot.vision.grid import find_grids
+from puzzlepilot.vision.grid import grids_from
 from puzzlepilot.vision.memory import Examples
+from puzzlepilot.vision.periods import Pyramid, find_seeds
 from puzzlepilot.vision.picture import Picture
 
 _COUNTER_TRIES = 3
@@ -49,10 +50,11 @@ def read(picture: Picture, previous: Reading[Any] | None = None) -> Reading[Mine
     if before and (again := _read_again(picture, before)):
         return _reading(again)
     lessons = before.lessons if before else Lessons()
-    found, reason = [], "there is no grid of cells"
-    for grid in find_grids(picture):
+    found: list[_Details] = []
+    reason = "there is no grid of cells"
+    for view in _views(picture):
         try:
-            details = _read_grid(View.of(picture, grid), lessons)
+            details = _read_grid(view, lessons)
         except NoBoardError as refusal:
             reason = str(refusal)
             continue
@@ -93,8 +95,7 @@ def taught(
 
 def examples(picture: Picture, board: MinesweeperBoard) -> Mapping[str, Examples]:
     shape = board.height, board.width
-    views = (View.of(picture, grid) for grid in find_grids(picture))
-    view = next((view for view in views if (view.grid.rows, view.grid.columns) == shape), None)
+    view = next((v for v in _views(picture) if (v.grid.rows, v.grid.columns) == shape), None)
     if view is None:
         raise InputError(f"the picture shows no grid of {board.width}x{board.height} cells")
     tiles, looks, symbols = view.tiles, view.looks, "".join(board.rows)
@@ -106,12 +107,23 @@ def examples(picture: Picture, board: MinesweeperBoard) -> Mapping[str, Examples
     return {MEMORY: Examples(tiles[list(votes)], labels)}
 
 
+def _views(picture: Picture) -> Iterator[View]:
+    """Every grid in the picture: those with lines or a pattern first."""
+    pyramid, known = Pyramid(picture), []
+    seeds = find_seeds(pyramid)
+    for grid in grids_from(pyramid, seeds):
+        view = unruled.extended(View.of(picture, grid))
+        known.append(view.grid)
+        yield view
+    yield from unruled.find_views(picture, seeds, known)
+
+
 def _read_grid(view: View, lessons: Lessons) -> _Details:
     allowed = lessons.allowed(view.tiles, view.looks)
     if not any(allowed) and recognise.mostly_foreign(view.scores):
         raise NoBoardError("the grid holds marks that are no part of Minesweeper")
     settled = settle(view.sheet, view.scores, view.looks, allowed)
-    if objection := recognise.objection(settled):
+    if objection := recognise.objection(view.sheet, settled):
         raise NoBoardError(objection)
     total = find_total(view.picture, view.grid, _tally(view.sheet, settled))
     if not (
@@ -132,7 +144,7 @@ def _read_again(picture: Picture, before: _Details) -> _Details | None:
     old = new = before.settled
     if view.looks is not before.view.looks or allowed != before.allowed:
         new = settle(view.sheet, view.scores, view.looks, allowed)
-        if recognise.objection(new):
+        if recognise.objection(view.sheet, new):
             return None
     details = replace(before, view=view, allowed=allowed, settled=new)
 

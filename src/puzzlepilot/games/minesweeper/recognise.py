@@ -8,7 +8,7 @@ from puzzlepilot.games.minesweeper import cells
 from puzzlepilot.games.minesweeper.counter import usual_total
 from puzzlepilot.games.minesweeper.rules import COVERED, MINE, QUESTION, WRONG_FLAG
 from puzzlepilot.games.minesweeper.settle import Settled
-from puzzlepilot.games.minesweeper.sheet import among, flags_in, numbers_in
+from puzzlepilot.games.minesweeper.sheet import Sheet, among, flags_in, numbers_in
 from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.picture import Floats, Pixels
 
@@ -22,7 +22,7 @@ def mostly_foreign(scores: Floats) -> bool:
     return len(marks) > len(scores) / 3
 
 
-def objection(settled: Settled) -> str | None:
+def objection(sheet: Sheet, settled: Settled) -> str | None:
     """Why these cells are no position of Minesweeper."""
     symbols = settled.symbols
     numbers = numbers_in(symbols)
@@ -40,7 +40,13 @@ def objection(settled: Settled) -> str | None:
     # A wrong number spoils its neighbours too, so a real board may have a few conflicts.
     if settled.conflicts.sum() >= 0.25 * counted + (counted > 6):
         return "the grid's numbers do not count mines"
-    if settled.contrast < 4:
+    # Clues that stand apart are another puzzle's: a game would have opened around its zeros.
+    lone = (numbers >= 0) & (sheet.count(numbers >= 0) <= 1)
+    faults = (lone & (numbers == 0) | settled.conflicts).sum()
+    if faults > 1 and lone.sum() > 0.5 * (numbers >= 0).sum():
+        return "the grid's numbers do not count mines"
+    won = counted >= _FEWEST_UNOPENED and COVERED not in symbols and not settled.conflicts.any()
+    if settled.contrast < 4 and not won:
         return "the grid has no covered cells"
     if counted > 4 and np.median(numbers[numbers > 0]) > 4 and settled.conflicts.any():
         return "the grid's numbers do not count mines"
@@ -64,12 +70,15 @@ def looks_untouched(grid: Grid, tiles: Pixels, settled: Settled, total: int | No
     if (steps > 24).sum() > 0.1 * np.isfinite(steps).sum() + 4:  # Patchwork, or a chessboard.
         return False
     typical = np.median(grey, axis=0)
+    if np.abs(typical - np.roll(typical, cells.SIDE // 2, (0, 1))).mean() < 0.25 * typical.std():
+        return False  # Each tile holds four cells.
     if _raised(typical[6:-6].mean(axis=0)) and _raised(typical[:, 6:-6].mean(axis=1)):
         return True
     usual = usual_total(grid)
     face = float(np.median(typical))
-    if face > 225 or among(settled.symbols, MINE + WRONG_FLAG).any():  # Squared paper, or draughts.
-        return total is not None and (total == usual or face <= 225)
+    paper = face > 225 and (typical > face - 25).mean() > 0.7
+    if paper or among(settled.symbols, MINE + WRONG_FLAG).any():  # Or it may be draughts.
+        return total is not None and (total == usual or not paper)
     return total is not None or (usual is not None and grid.rows * grid.columns > 64)
 
 

@@ -60,7 +60,7 @@ class _Offer(NamedTuple):
 
 def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) -> Settled:
     """`allowed` holds for each cell the symbols that it is known to be among, or no text."""
-    kinds, rims = kinds_of(looks), cells.rims(looks)
+    kinds = kinds_of(looks)
     known = np.array([symbols if len(symbols) == 1 else BLANK for symbols in allowed])
     free = known == BLANK
     chances = chances_of(sheet, scores, looks, kinds, allowed)
@@ -69,6 +69,7 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
     chances = chances[:, :-1] / chances[:, :-1].sum(axis=1, keepdims=True) + np.float32(1e-12)
     first = np.where(free, _NAMES[chances.argmax(axis=1)], known)
     confidence = np.where(free, chances.max(axis=1), 1).astype(np.float32)
+    rims = _grounds(looks, first == BLANK)
 
     def attempt(names: Symbols) -> _Trial:
         return _judged(sheet, names, settle_blanks(sheet, _wrong_flags(names, looks, free), rims))
@@ -108,6 +109,14 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
     return Settled(
         now.blanks.symbols, confidence, unsure, now.conflicts, foreign, now.blanks.contrast
     )
+
+
+def _grounds(looks: Floats, blank: Mask) -> Floats:
+    """What tells covered from open: the rims, or if all are alike, a sign on the blank cells."""
+    rims = cells.rims(looks)
+    if np.quantile(np.linalg.norm(rims - rims.mean(axis=0), axis=1), 0.9) > 2 * cells.SAME:
+        return rims
+    return np.column_stack([rims, cells.boldness(cells.middles(looks)) * blank])
 
 
 def _judged(sheet: Sheet, names: Symbols, blanks: Blanks) -> _Trial:
@@ -189,9 +198,11 @@ def _wrong_flags(names: Symbols, looks: Floats, free: Mask) -> Symbols:
     if not flags.any() or not (names == MINE).any():
         return names
     red, green, blue = np.median(cells.colours(looks)[:, 1:-1, [1, -2]], axis=(1, 2)).T
-    redness = red - np.maximum(green, blue)
+    redness = red - np.maximum(green, blue) - np.maximum(green - blue, 0) / 2  # Amber is not red.
     usual = np.median(redness[among(names, FLAG + BLANK + COVERED)])
     red, green, blue = cells.colours(looks).transpose(3, 0, 1, 2)
     reddest = (red - np.maximum(green, blue))[:, 2:-2, 2:-2].max(axis=(1, 2))
     turned = (redness > max(usual, 0) + 40) | (reddest > max(np.median(reddest[flags]), 0) + 90)
+    if flags.sum() >= REPEATED and turned[flags].all():  # That is how this skin draws a flag.
+        return names
     return np.where(flags & turned, WRONG_FLAG, names)

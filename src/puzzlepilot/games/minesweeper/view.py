@@ -101,11 +101,8 @@ def _differing(one: Pixels, two: Pixels) -> int:
 def _completed(picture: Picture, grid: Grid, looks: Floats) -> Grid:
     """The grid with any lines of cells that were missed: they look like the cells inside."""
     inside = looks[:: len(looks) // 100 + 1]
-    bounds = Box(0, 0, picture.width, picture.height).grown(0.2 * grid.pitch[0])
     for side in range(4):
-        while bounds.contains((box := (line := grid.beyond(side)).box)[:2]) and bounds.contains(
-            box[2:]
-        ):
+        while (line := grid.beyond(side)).fits(picture):
             outside = cells.looks_of(line.tiles(picture, cells.SIDE))
             # Plain ground resembles a plain cell, and proves nothing.
             gaps, room = cells.nearest(outside, inside), 0.4 * cells.boldness(outside) - 1
