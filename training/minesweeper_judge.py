@@ -2,6 +2,8 @@
 
     python -m training.minesweeper_judge
 
+It takes half an hour on one core, and 12 GB of memory.
+
 Each round plays with the last round's weights and then fits to all rounds so far. The position
 network fits two things: what positions turned out to be worth, and how much better one guess
 turned out than a rival that was played on the same mines. The guess network fits the look-ahead.
@@ -49,9 +51,10 @@ BOARDS = [
 """Size, whether the first click opens an area, and the share of the games."""
 FIRST_SEED = 2**62
 """Far from the seeds of any measurement."""
-ROUNDS = (20_000, 60_000, 140_000)
+ROUNDS = (20_000, 60_000, 120_000, 240_000)
 """The games of each round."""
 EFFORT = Effort(5, 0, 0, 0, 200, 0)
+SHORTLIST_GAMES, SHORTLIST_EFFORT = 10_000, EFFORT._replace(candidates=10)
 
 
 def gather(judge: Floats, effort: Effort, games: int, start: int) -> Floats:
@@ -93,8 +96,8 @@ class Network(nn.Module):
 class Groups:
     """Rows of one kind, in runs that belong together."""
 
-    def __init__(self, rows: Floats, kind: int) -> None:
-        self.rows = rows[rows[:, KIND] == kind]
+    def __init__(self, rounds: list[Floats], kind: int) -> None:
+        self.rows = np.concatenate([rows[rows[:, KIND] == kind] for rows in rounds])
         firsts = self.rows[:, FIRST] if kind != POSITION else np.ones(len(self.rows))
         self.starts = np.append(np.flatnonzero(firsts), len(self.rows))
 
@@ -139,46 +142,46 @@ def _descend(network: Network, steps: int, loss: Callable[[], torch.Tensor], dec
         schedule.step()
 
 
-def fit_positions(
-    positions: Groups, pairs: Groups, steps: int, pair_weight: float = 10, decay: float = 0.1
-) -> Network:
+def fit_positions(positions: Groups, pairs: Groups) -> Network:
     network = Network(positions.rows, POSITION_TRAITS, 64, 32)
 
     def loss() -> torch.Tensor:
         level = position_loss(network, *positions.sample(1024))
-        return level + pair_weight * pair_loss(network, *pairs.sample(256))
+        return level + 20 * pair_loss(network, *pairs.sample(256))
 
-    _descend(network, steps, loss, decay)
+    _descend(network, len(positions.rows) // 200, loss, 0.1)
     return network
 
 
-def fit_guesses(shortlists: Groups, steps: int) -> Network:
+def fit_guesses(shortlists: Groups) -> Network:
     network = Network(shortlists.rows, GUESS_TRAITS, 16, 16)
-    _descend(network, steps, lambda: shortlist_loss(network, *shortlists.sample(192)), 0.01)
+    _descend(network, 8000, lambda: shortlist_loss(network, *shortlists.sample(192)), 0.01)
     return network
 
 
-def fit(rounds: list[Floats]) -> Floats:
-    """The first round's player is too unlike the rest for its rows to be kept."""
-    torch.manual_seed(0)
-    rows = np.concatenate(rounds[1:] or rounds)
-    positions = Groups(rows, POSITION)
-    steps = len(positions.rows) // 150
-    position = fit_positions(positions, Groups(rows, PAIR), steps)
-    guess = fit_guesses(Groups(rounds[-1], SHORTLIST), steps // 2)
-    return np.concatenate([guess.flat(), position.flat()]).astype("<f4")
+def with_new_positions(judge: Floats, rounds: list[Floats]) -> Floats:
+    weights = fit_positions(Groups(rounds, POSITION), Groups(rounds, PAIR)).flat()
+    return np.concatenate([judge[: -len(weights)], weights])
+
+
+def with_new_guesses(judge: Floats) -> Floats:
+    rows = gather(judge, SHORTLIST_EFFORT, SHORTLIST_GAMES, sum(ROUNDS))
+    weights = fit_guesses(Groups([rows], SHORTLIST)).flat()
+    return np.concatenate([weights, judge[len(weights) :]])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Learn the Minesweeper judge by self-play.")
     parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
     output = parser.parse_args().output
+    torch.manual_seed(0)
     judge, rounds = untrained(), []
     for n, games in enumerate(ROUNDS):
         rounds.append(gather(judge, EFFORT, games, sum(ROUNDS[:n])))
-        judge = fit(rounds)
-        judge.tofile(output)
-        print(f"round {n + 1}: {games} games, {len(rounds[-1])} rows", flush=True)
+        # The first round's player is too unlike the rest for its rows to be kept.
+        judge = with_new_guesses(with_new_positions(judge, rounds[1:] or rounds))
+        print(f"round {n + 1} of {len(ROUNDS)}: {games:,} games", flush=True)
+    judge.astype("<f4").tofile(output)
 
 
 if __name__ == "__main__":

@@ -61,4 +61,6 @@ def practise(
         rows.ctypes,
         len(rows),
     )
-    return worths, rows[:filled].copy()
+    # One game in some 400,000 meets a position too hard to count. It is taken as lost.
+    rows = rows[:filled]
+    return np.where(np.isfinite(worths), worths, 0), rows[np.isfinite(rows).all(1)]
