@@ -35,8 +35,8 @@ EFFORTS = (
     None,
     Effort(4, 0, 0, 0, 200, 0),
     Effort(8, 0, 0, 0, 1000, 0),
-    Effort(10, 3, 1, 2, 3000, 20_000),
-    Effort(12, 4, 2, 2, 10_000, 100_000),
+    Effort(8, 3, 2, 2, 1000, 0),
+    Effort(8, 3, 2, 2, 10_000, 100_000),
 )
 """By `--effort`. With none, the guess is the safest cell."""
 

@@ -121,4 +121,5 @@ def _sign(kind: str) -> NDArray[np.float64]:
     canvas = Canvas.blank(2 * _SPRITE, 2 * _SPRITE, BLACK)
     for stroke in GLYPHS[kind]:
         canvas.line([(_SPRITE + 30 * x, _SPRITE + 30 * y) for x, y in stroke], WHITE, 5)
-    return np.asarray(canvas.finish().reduce(2), float)[:, :, :1] / 255
+    cover: NDArray[np.float64] = np.asarray(canvas.finish().reduce(2))[:, :, :1] / 255
+    return cover

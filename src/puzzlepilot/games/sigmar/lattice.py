@@ -177,7 +177,7 @@ def _fourier() -> Waves:
 
 
 @cache
-def _bins() -> tuple[NDArray[np.float64], Floats, NDArray[np.int_]]:
+def _bins() -> tuple[Floats, Floats, NDArray[np.int_]]:
     """The frequencies to try, as multiples of the rough ones; the weights of the strong harmonics;
     and where each of those lies in the spectrum, for every pair of row and column frequency."""
     scales = 1.01 ** np.arange(-26, 27)
