@@ -47,8 +47,31 @@ def test_a_covered_window_is_captured_whole_and_stays_behind(x):
         assert not x.desktop.reaches(game, middle)
         x.desktop.activate(game)
         until(lambda: x.desktop.reaches(game, middle), "the game to be raised")
-        with pytest.raises(InputError, match="in view: 'xd\xe9mineur', 'Cover', 'monitor 1'"):
+        with pytest.raises(InputError, match=r"minimised.*'xd\xe9mineur', 'Cover', 'monitor 1'"):
             capture_window("solitaire")
+
+
+def test_a_covered_window_is_captured_though_its_id_was_used_before(x):
+    ids = []
+    for _ in range(2):
+        table = lamps.LampTable()
+        with StandIn(table), StandIn(lamps.LampTable(), "Cover", at=(100, 60)):
+            window = x.window("Stand-in")
+            until(lambda w=window: x.desktop.windows()[1:] == [w], "the cover")
+            until(lambda w=window, t=table: shows(x.desktop, w, t), "the picture")
+            ids.append(window.id)
+        until(lambda: not x.desktop.windows(), "the windows to close")
+    assert ids[0] == ids[1]
+
+
+def test_a_covered_window_that_shrinks_during_a_capture_is_not_gone(x, monkeypatch):
+    with StandIn(lamps.LampTable()), StandIn(lamps.LampTable(), "Cover", at=(100, 60)):
+        window = x.window("Stand-in")
+        until(lambda: x.desktop.windows()[1:] == [window], "the cover")
+        area = x.desktop.capture(window).area
+        earlier = [area.grown(20)]
+        monkeypatch.setattr(x.desktop, "area", lambda _: earlier.pop() if earlier else area)
+        assert x.desktop.capture(window).area == area
 
 
 def test_a_window_partly_off_the_screen_is_captured_but_not_clicked_there(x):

@@ -307,4 +307,35 @@ def test_a_dry_run_visits_each_move_and_clicks_nothing():
     outcome = stage.play(dry_run=True, delay=5)
     assert (outcome.cause, outcome.moves, stage.presses) == ("dry run", 8, 0)
     assert {(40 + 40 * lamp, 40) for lamp in range(8)} <= set(stage.visited)
-    assert stage.now() > 5
+    assert stage.now() > 5 and str(outcome) == f"{outcome.game}: {outcome.message}"
+
+
+def test_a_game_that_never_began_is_not_in_the_tally(cli, monkeypatch):
+    stage = Stage(lose=lambda number: number > 8)
+    monkeypatch.setattr("puzzlepilot.desktop.open_desktop", lambda: stage)
+    outcome = cli("play", "--games", 3)
+    assert outcome.status == 1 and "won 1 of 1 game in" in outcome.err
+
+
+def test_the_pointer_rests_longer_for_a_game_that_drops_a_click_that_it_leaves():
+    stage, pending = Stage(), []
+    click, move, sleep = stage.table.click, stage.move, stage.sleep
+    stage.table.click = lambda *given: pending.append((stage.now(), given))
+
+    def leave(point):
+        if not lamps.ROW.contains(point):
+            pending.clear()
+        move(point)
+
+    def catch_up(seconds):
+        sleep(seconds)
+        while pending and stage.now() - pending[0][0] > 0.15:
+            click(*pending.pop(0)[1])
+
+    stage.move, stage.sleep = leave, catch_up
+    assert stage.play().result == stage.table.result == "won"
+
+
+def test_a_game_that_our_first_step_ends_is_ours_though_the_step_was_not_confirmed(script):
+    script(Step([Click((0, 0))], lambda _: False), Finish("lost"))
+    assert Stage().play().result == "lost"

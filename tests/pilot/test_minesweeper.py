@@ -8,6 +8,7 @@ from puzzlepilot.games.minesweeper.draw import render
 from puzzlepilot.games.minesweeper.read import read
 from puzzlepilot.games.minesweeper.rules import FLAG, LEVELS, NUMBERS, QUESTION, Size, symbols
 from puzzlepilot.games.minesweeper.simulate import Minefield
+from puzzlepilot.pilot.loop import MOST_FAILURES
 from puzzlepilot.pilot.records import Plan
 from puzzlepilot.pilot.session import carry_out
 from puzzlepilot.vision.picture import Picture
@@ -172,3 +173,17 @@ def test_a_real_run_replays(cli, tmp_path):
     play(Watched(lose=7), games=2, record=tmp_path, flags=True)
     outcome = cli("play", "--replay", tmp_path)
     assert outcome.status == 0 and "are as recorded" in outcome.out
+
+
+def test_a_still_picture_gets_one_click_a_try():
+    table, outcomes = Watched(lose=1), []
+    table.field.open(0)
+    carry_out(SimulatedDesktop(table), Plan("minesweeper"), outcomes.append)
+    assert "only a picture" in outcomes[0].message and len(table.buttons) == MOST_FAILURES
+
+
+def test_a_total_that_cannot_be_right_is_named():
+    table, outcomes = Watched(), []
+    plan = Plan("minesweeper", settings={"mines": 500})
+    carry_out(SimulatedDesktop(table), plan, outcomes.append)
+    assert "--mines is wrong" in outcomes[0].message and not table.buttons

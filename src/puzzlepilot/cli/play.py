@@ -62,10 +62,11 @@ def run(arguments: argparse.Namespace) -> int:
             stay_resident(desktop, arguments.hotkey, plan, report, ready)
         else:
             carry_out(desktop, plan, report)
+    begun = [outcome for outcome in outcomes if outcome.result != "stopped" or outcome.moves]
     if len(outcomes) > 1:
-        wins = sum(outcome.result == "won" for outcome in outcomes)
-        seconds = sum(outcome.seconds for outcome in outcomes)
-        common.say(f"won {wins:,} of {counted(len(outcomes), 'game')} in {seconds:,.1f} s")
+        wins = sum(outcome.result == "won" for outcome in begun)
+        seconds = sum(outcome.seconds for outcome in begun)
+        common.say(f"won {wins:,} of {counted(len(begun), 'game')} in {seconds:,.1f} s")
     cause = outcomes[-1].cause
     return {"user": INTERRUPTED, "stuck": common.UNSOLVED}.get(cause or "", common.OK)
 

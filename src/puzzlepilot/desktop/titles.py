@@ -18,7 +18,7 @@ def windows_titled(desktop: Desktop, title: str) -> list[Window]:
     fits = {window: _fit(wanted, _plain(window.title)) for window in windows}
     found = sorted(filter(fits.__getitem__, windows), key=fits.__getitem__, reverse=True)
     if not found:
-        raise InputError(f"no window's title is like {quoted(title)}; {seen}")
+        raise InputError(f"no window's title is like {quoted(title)} (is it minimised?); {seen}")
     return found
 
 

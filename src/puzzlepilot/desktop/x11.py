@@ -31,6 +31,7 @@ _MODIFIERS = {"ctrl": X.ControlMask, "shift": X.ShiftMask, "alt": X.Mod1Mask, "s
 _LOCKS = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)  # Caps Lock and Num Lock.
 _BUTTONS = {"left": (1, X.Button1Mask), "right": (3, X.Button3Mask)}
 _HELD = sum(_MODIFIERS.values()) | X.Button1Mask | X.Button2Mask | X.Button3Mask
+_CAPTURE_TRIES = 4
 
 
 def connect() -> Any:
@@ -61,7 +62,6 @@ class X11Desktop(Desktop):
             raise SetupError("the X display must have a colour depth of 24 bits")
         self._screen = Screen()
         self._cleanup.callback(self._screen.close)
-        self._redirected: set[int] = set()
         self._pressed: set[int] = set()
         self._frames: dict[int, Any] = {}
         self._mapping = list(self._x.get_pointer_mapping())  # A left-handed mouse swaps buttons.
@@ -98,15 +98,17 @@ class X11Desktop(Desktop):
             return Box(corner.x, corner.y, corner.x + size.width, corner.y + size.height)
 
     def capture(self, window: Window) -> Shot:
-        area = self.area(window)
         if window.monitor:
-            return self._screen.grab(area)
+            return self._screen.grab(window.monitor)
         with self._handle(window) as handle:
-            if self._in_full_view(handle, area):
-                return self._screen.grab(area)
-            if window.id not in self._redirected:
-                self._redirect(handle, area)
-            return self._off_screen(handle, area)
+            # The server is asked each time: it reuses ids, so a record of ours would go stale.
+            # A request also fails if the window shrinks under it, which is not the window's end.
+            for _ in range(_CAPTURE_TRIES):
+                with suppress(error.XError):
+                    return self._grab(handle, self.area(window))
+                with suppress(error.XError):
+                    self._redirect(handle, self.area(window))
+            raise WindowGoneError(window)
 
     def activate(self, window: Window) -> None:
         handle = self._window(window.id)
@@ -266,12 +268,16 @@ class X11Desktop(Desktop):
                         return False
         return True
 
-    def _redirect(self, window: Any, area: Box) -> None:
-        """Have the server keep the window's own pixels, and wait for it to paint hidden ones."""
+    def _grab(self, window: Any, area: Box) -> Shot:
+        if self._in_full_view(window, area):
+            return self._screen.grab(area)
         if not self._x.has_extension("Composite"):
             raise SetupError("the X server cannot capture a covered window; uncover the game")
+        return self._off_screen(window, area)
+
+    def _redirect(self, window: Any, area: Box) -> None:
+        """Have the server keep the window's own pixels, and wait for it to paint hidden ones."""
         window.composite_redirect_window(composite.RedirectAutomatic)
-        self._redirected.add(window.id)
         first = last = self._off_screen(window, area)
         # Under a compositor nothing needs painting, and nothing changes.
         composited = self._x.get_selection_owner(self._x.get_atom("_NET_WM_CM_S0"))
@@ -282,15 +288,17 @@ class X11Desktop(Desktop):
                 break
 
     def _off_screen(self, window: Any, area: Box) -> Shot:
+        """Raises `XError` unless the window is redirected."""
         size = int(area.width), int(area.height)
         border = window.get_geometry().border_width
-        pixmap = window.composite_name_window_pixmap()
+        quietly = error.CatchError()  # `get_image` raises for all three requests.
+        pixmap = window.composite_name_window_pixmap(onerror=quietly)
         try:
             return Shot(
                 area, size, pixmap.get_image(border, border, *size, X.ZPixmap, 2**32 - 1).data
             )
         finally:
-            pixmap.free()
+            pixmap.free(onerror=quietly)
 
 
 def _shows(window: Any) -> bool:

@@ -20,6 +20,8 @@ from puzzlepilot.pilot.records import Halt
 
 _SLOWEST = 0.12
 """Seconds. Three times the longest hold that any game is reported to need."""
+_LINGER = 8
+"""The pointer rests on a step's last click this many times as long as the pace has slowed."""
 _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _SWIPE_STAGES = 4
 
@@ -57,6 +59,8 @@ class Hands:
             self.park(reading, shot)
             raise
         if any(paths):
+            # A busy game may drop a click if the pointer has left by the time that it gets to it.
+            self._desktop.sleep(min(_LINGER * (self.pace - self._quickest), _SLOWEST))
             self.park(reading, shot)
 
     def point_at(self, cell: Cell, reading: Reading[Any], shot: Shot) -> None:

@@ -37,6 +37,7 @@ class Loop:
         self._hands = Hands(desktop, window, brake, pace)
         self._moves = self._failures = self._raises = 0
         self._began = desktop.now()
+        self._acted = False
 
     def run(self, report: Callable[[Outcome], None]) -> None:
         """Play the plan's games, reporting each as it ends. Ctrl-C is reported, then raised."""
@@ -84,7 +85,7 @@ class Loop:
         while True:
             finish = self._play_game()
             # A game that was over before we came is not ours: its result would be a false claim.
-            ours = played > 0 or self._moves > 0
+            ours = played > 0 or self._acted
             if ours:
                 report(self._outcome(finish, finish.message))
                 played += 1
@@ -127,6 +128,7 @@ class Loop:
                     steady = False
                 case Step():
                     waits.clear()
+                    self._acted |= decision.moves > 0
                     steady = self._take(decision)
                     self._moves += decision.moves if steady else 0
 
@@ -183,7 +185,7 @@ class Loop:
 
     def _obstacle(self) -> str:
         if not self._window.monitor and self._desktop.focused() != self._window.id:
-            return "another window, perhaps the game's own dialog, keeps the focus"
+            return "another window, perhaps the game's own dialog, keeps the focus; close it"
         return "the game has no button or key that we know of"
 
     def _leave_a_new_game(self) -> None:

@@ -44,6 +44,8 @@ class Outcome:
         return line | {key: value for key, value in extras.items() if value}
 
     def __str__(self) -> str:
+        if self.cause == "dry run":
+            return f"{self.game}: {self.message}"
         how = f"{self.game}: {self.result} after {counted(self.moves, 'move')}"
         return f"{how} in {self.seconds:.1f} s{': ' if self.message else ''}{self.message}"
 

@@ -53,6 +53,7 @@ class MinesweeperPlayer(Player):
         self._notebook = Notebook()
         self._picture: Picture | None = None
         self._watched: MinesweeperBoard | None = None
+        self._opened_on: MinesweeperBoard | None = None
         self._guess: tuple[Cell, float] | None = None
         self._clicked: set[Cell] = set()
         self._flag_tries = self._flags_seen = 0
@@ -74,7 +75,8 @@ class MinesweeperPlayer(Player):
         if mines := [cell for cell, symbol in symbols(reading.board.rows) if symbol == MINE]:
             return self._doubt(reading, f"cannot read {places(mines)}")
         if solution.status != "ok":
-            return self._doubt(reading, f"the board was misread: {solution.message}")
+            total = "" if self._settings.mines is None else ", or --mines is wrong"
+            return self._doubt(reading, f"the board was misread{total}: {solution.message}")
         if _is_fresh(board):  # The user may have started again.
             self._notebook = Notebook()
         self._notebook.safe.update(solution.safe)
@@ -190,6 +192,9 @@ class MinesweeperPlayer(Player):
         height, width, mines = reading.board.height, reading.board.width, self._notebook.mines
         wide = [cell for cell in cells if mines.isdisjoint(neighbours(cell, height, width))]
         cells = [cell for cell in cells if cell not in wide] + wide[:1]
+        if self._opened_on in (None, reading.board):  # No answer yet: it may be only a picture.
+            cells = cells[:1]
+        self._opened_on = reading.board
         self._notebook.note_clicks(cells, reading)
         self._clicked.update(cells)
 
