@@ -24,7 +24,7 @@ class Tally(NamedTuple):
 
 
 def tally(clues: Clues, mines: int, covered: int, limit: int) -> Tally:
-    """Count up to `limit` solutions, given the mines and covered squares that the board has left."""
+    """Count up to `limit` solutions, given the mines and the covered squares that are left."""
     search = _search
     if _kernels.compiled():
         from puzzlepilot import _native

@@ -48,7 +48,7 @@ class SigmarPlayer(Player):
         self._let_go: Counter[Cell] = Counter()
 
     def review(self, picture: Picture, reading: Reading[SigmarBoard]) -> Reading[SigmarBoard]:
-        """A faint marble is believed where the plan foresaw it, or a whole deal leaves no choice."""
+        """A faint marble is believed where the plan foresaw it, or a whole deal decides it."""
         if not reading.unsure or reading.notes:
             return reading
         marbles = marbles_of(reading.board)
