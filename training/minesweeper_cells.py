@@ -21,8 +21,8 @@ from training.fit import Batch, conv, export, fit
 from training.minesweeper_skins import fonts, glyphs
 from training.minesweeper_skins.skin import VARIANTS, Skin, damaged
 
-_CELLS = "##0z1i2345678Ff?*X~!"
-"""What each skin is asked to draw: five by four cells."""
+_CELLS = "##0z1i2345678Ff?q*mX~!"
+"""Each skin is asked to draw five by four of these."""
 _LABEL_OF = {"#": reader.BLANK, "0": reader.BLANK, "z": "0"} | VARIANTS
 _SPARE = 1
 """Pixels kept around each tile, so that it can be shifted anew in every batch."""
@@ -31,7 +31,7 @@ _SPARE = 1
 def tiles_of(seed: int) -> tuple[Pixels, list[int]]:
     """One skin's cells, cut a little wrongly as the grid finder might."""
     random, skin = Random(-seed), Skin(seed)
-    inner = random.sample(_CELLS, len(_CELLS))
+    inner = random.sample(_CELLS, 20)
     rows = [random.choices(_CELLS, k=7) for _ in range(6)]
     for row in range(4):
         rows[row + 1][1:6] = inner[row * 5 : row * 5 + 5]
@@ -52,7 +52,7 @@ def tiles_of(seed: int) -> tuple[Pixels, list[int]]:
 
 
 def _disturb(random: Random, image: Image.Image, size: int, cells: list[str]) -> None:
-    """Add what lies over real boards: a pointer, outlines, and hint marks on covered cells."""
+    """Add what lies over real boards: a pointer, outlines, and hint marks on blank cells."""
     pen = ImageDraw.Draw(image)
     for index, cell in enumerate(cells):
         left, top = (index % 5 + 1) * size, (index // 5 + 1) * size
@@ -63,6 +63,9 @@ def _disturb(random: Random, image: Image.Image, size: int, cells: list[str]) ->
             pen.rectangle(outline, None, glyphs.any_colour(random), thick)
         elif choice < 0.12 and cell == "#":
             pen.rectangle(box.grown(-size * random.uniform(0.1, 0.3)), glyphs.any_colour(random))
+        elif choice < 0.16 and cell in "#0":  # The dot of a terminal.
+            dot = Box.around(box.centre, *[max(1, size * random.uniform(0.04, 0.12))] * 2)
+            pen.rectangle(dot.moved(0, size * random.choice([0, 0.2])), glyphs.any_colour(random))
         elif choice > (0.88 if cell in "#0" else 0.99):
             height = round(min(size * 1.2, max(random.uniform(17, 26), size * 0.4)))
             arrow = ImageOps.contain(glyphs.pointer(random), (height, height))

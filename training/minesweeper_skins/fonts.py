@@ -157,7 +157,9 @@ def _wedged_one(random: Random, across: float, down: float) -> Image.Image:
     pen.rectangle((36 - across, 10, 36 + across, 62), 255)
     left, slant = 36 - across - reach, random.uniform(0, across)
     pen.rectangle((0, 0, 36, 10 + drop), 0)
-    pen.polygon([(36 - slant, 10), (36, 10), (36, 11 + drop), (left, 11 + drop), (left, 7 + drop)], 255)
+    pen.polygon(
+        [(36 - slant, 10), (36, 10), (36, 11 + drop), (left, 11 + drop), (left, 7 + drop)], 255
+    )
     if random.random() < 0.8:
         pen.rectangle((left, 62 - 2.4 * down, 72 - left, 62), 255)
     return mask.crop(mask.getbbox())
@@ -174,7 +176,7 @@ _STROKES = {
     "6": ["70-00-08-88-84-04", "81-80-00-08-88-84-04", "50-03-08-88-84-04"],
     "7": ["00-80 80-88", "00-80 80-38", "00-80 80-82-45-48", "02-00 00-80 80-83-48"],
     "8": ["44-04-00-80-84-44 44-04-08-88-84-44"],
-    "?": ["12-10-70-73-44-45 48-48"],
+    "?": ["12-10-70-73-44-45 48-48", "01-00-80-84-34-35 38-38", "00-80-84-24-25 28-28"],
 }
 
 _HEAVY = """

@@ -205,6 +205,58 @@ def doubted_flag(random: Random, ground: Colour) -> Image.Image:
     return _cut(image)
 
 
+def printed_flag(random: Random, ground: Colour) -> Image.Image:
+    """A flag with a question mark on its cloth."""
+    image, between = Image.new("RGBA", (80, 76)), random.uniform
+    pen, blue = ImageDraw.Draw(image), (random.randint(20, 80), random.randint(50, 120), 190)
+    cloth = ink_on(random, ground, *random.choice([[blue], []]))
+    wood = ink_on(random, ground, *random.choice([[BLACK], [(90, 90, 90)], []]))
+    reach, drop, lean = between(50, 62), between(34, 48), between(-4, 4)
+    pen.rectangle((12, 4, 12 + between(3, 8), 66), wood)
+    if random.random() < 0.6:
+        pen.rectangle((between(2, 10), between(54, 62), between(24, 38), 68), wood)
+    corners = [(16, 6), (reach, 6 + lean), (reach, drop + 6 + lean), (16, drop + 6)]
+    pen.polygon(corners, cloth, random.choice([None, wood]), 2)
+    if random.random() < 0.5:
+        image, reach = ImageOps.mirror(image), 128 - reach
+    height = round(drop * between(0.6, 0.85))
+    mark = fonts.printed(fonts.text_font(random), "?", random.randint(1, 3))
+    mark = inked(mark.resize((height * 5 // 8, height)), ink_on(random, cloth, WHITE, BLACK))
+    corner = round((reach + 16 - mark.width) / 2), round(6 + (drop - height) / 2)
+    image.alpha_composite(mark, corner)
+    return _cut(image)
+
+
+def doubled(random: Random, mark: Image.Image) -> Image.Image:
+    """A character twice, the second perhaps a little lower."""
+    width = round(mark.height * random.uniform(0.4, 0.6))
+    gap, drop = (round(mark.height * random.uniform(0, most)) for most in (0.2, 0.25))
+    both = Image.new("L", (2 * width + gap, mark.height + drop))
+    for corner in (0, 0), (width + gap, drop):
+        both.paste(mark.resize((width, mark.height)), corner)
+    return both
+
+
+def typed(random: Random, ground: Colour, character: str) -> Image.Image:
+    """What a terminal prints for a flag or a mine."""
+    mask = fonts.printed(fonts.text_font(random), character, random.choice([0, 0, 1]))
+    return inked(mask, ink_on(random, ground, *random.choice([[(240, 60, 60)], []])))
+
+
+def flower(random: Random, ground: Colour) -> Image.Image:
+    """What peaceful skins hide in place of a mine."""
+    image = Image.new("RGBA", (72, 72))
+    pen, ink = ImageDraw.Draw(image), ink_on(random, ground)
+    petals, size, turn = random.randint(5, 8), random.uniform(8, 13), random.uniform(0, 1)
+    outline = random.choice([None, ink_on(random, ink)])
+    for petal in range(petals):
+        angle = turn + 2 * math.pi * petal / petals
+        x, y = 36 + 20 * math.cos(angle), 36 + 20 * math.sin(angle)
+        pen.ellipse((x - size, y - size, x + size, y + size), ink, outline, 3)
+    pen.ellipse((25, 25, 47, 47), ink_on(random, ink))
+    return _cut(image)
+
+
 def foreign(random: Random, ground: Colour) -> Image.Image:
     """What other grids hold: letters, longer numbers, words and icons."""
     choice = random.random()

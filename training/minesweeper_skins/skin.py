@@ -20,7 +20,7 @@ _USUAL_INKS: list[Colour] = [
     *[(90, 90, 90), (0, 0, 255), (0, 128, 0), (255, 0, 0), (0, 0, 128)],
     *[(128, 0, 0), (0, 128, 128), (0, 0, 0), (128, 128, 128)],
 ]
-VARIANTS = {"i": "1", "f": "F", "!": "~"}
+VARIANTS = {"i": "1", "f": "F", "q": "?", "m": "*", "!": "~"}
 _STYLES = ["bevel", "bevel", "bevel", "gaps", "gaps", "lines", "checks", "glossy"]
 
 
@@ -140,8 +140,15 @@ class Skin:
         elif self._tinted and cell.isdigit():
             face = mixed(face, any_colour(random), random.uniform(0.2, 0.6))
         painters = {"F": glyphs.flag, "*": glyphs.mine, "X": glyphs.crossed, "~": glyphs.foreign}
-        if cell == "?" and random.random() < 0.35:
-            glyph = glyphs.doubted_flag(random, face)
+        choice = random.random()
+        if cell == "?" and choice < 0.36:
+            glyph = (glyphs.doubted_flag if choice < 0.2 else glyphs.printed_flag)(random, face)
+        elif cell == "?" and choice < 0.48:
+            glyph = glyphs.inked(glyphs.doubled(random, typeface(cell)), ink_on(random, face))
+        elif cell in "F*" and choice < 0.05:
+            glyph = glyphs.typed(random, face, cell)
+        elif cell == "*" and choice < 0.1:
+            glyph = glyphs.flower(random, face)
         elif cell in painters:
             glyph = painters[cell](random, face)
         else:

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import puzzlepilot
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.minesweeper import cells, view
+from puzzlepilot.games.minesweeper import cells, recognise, view
 from puzzlepilot.games.minesweeper import read as reader
 from puzzlepilot.games.minesweeper.rules import MinesweeperBoard, Size, result, symbols
 from puzzlepilot.games.minesweeper.settle import settle
@@ -237,6 +237,30 @@ def misnamed(board, symbol, name):
 @pytest.mark.parametrize(("symbol", "name"), [("2", "7"), ("1", "F"), ("F", "?"), ("#", "*")])
 def test_the_rules_correct_the_network(symbol, name):
     assert misnamed(BOARD, symbol, name) == BOARD.rows
+
+
+def hesitant(symbol, chances):
+    """The board as settled when the network gives one symbol's cells these chances."""
+    board = changed(BOARD, first(BOARD, "F"), "?")
+    seen = view.View.of(picture := Picture(painted(board)), find_grid(picture))
+    scores, members = seen.scores.copy(), np.array(list("".join(board.rows))) == symbol
+    scores[members] = np.log([chances.get(label, 2e-4) for label in cells.LABELS])
+    settled = settle(seen.sheet, scores, seen.looks, [""] * seen.sheet.size)
+    assert tuple(seen.sheet.text(settled.symbols)) == board.rows
+    return seen.sheet, settled
+
+
+def test_an_odd_question_mark_on_a_covered_cell_is_sure():
+    _, settled = hesitant("?", {"?": 0.82, "~": 0.17})
+    assert not settled.unsure.any()
+
+
+def test_faint_flags_are_not_blank():
+    hesitant("F", {" ": 0.45, "F": 0.01, "*": 0.25, "X": 0.01, "~": 0.28})
+
+
+def test_odd_digits_that_fit_are_not_refused():
+    assert recognise.objection(*hesitant("2", {"~": 0.8, "2": 0.2})) is None
 
 
 def test_marks_that_look_like_mines_do_not_end_the_game():

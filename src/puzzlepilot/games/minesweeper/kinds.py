@@ -17,14 +17,14 @@ from puzzlepilot.games.minesweeper.rules import COVERED, FLAG, MINE, QUESTION, W
 from puzzlepilot.games.minesweeper.sheet import Sheet
 from puzzlepilot.vision.network import softmax
 from puzzlepilot.vision.picture import Floats
-from puzzlepilot.vision.regions import Indices
+from puzzlepilot.vision.regions import Indices, Mask
 
 _RARITY = {BLANK: -1, "0": 1, "6": 0.5, "7": 1, "8": 1, QUESTION: 0.7, MINE: 0.5, WRONG_FLAG: 1}
 _USUAL = np.array([-_RARITY.get(label, 0) for label in LABELS], np.float32)
 """The network saw every label about equally often. Real boards do not show them so."""
 _PLAIN = -0.04
 """A log probability that leaves no doubt."""
-_FLAG_ODDS, _GROUND_ODDS = 3, 12
+_FLAG_ODDS, _MARK_ODDS, _GROUND_ODDS = 3, 4, 12
 REPEATED = 3
 """A mark on this many cells is part of the skin, and no pointer or blemish."""
 
@@ -41,10 +41,24 @@ def chances_of(
     """For each cell the probability of each label."""
     # A plain cell borrows nothing from its kind: it may differ from the rest in a small mark.
     borrowed = np.where(scores.max(axis=1, keepdims=True) > _PLAIN, 0, 0.4).astype(np.float32)
+    marks = _faint_marks(scores, kinds, looks)
     scores = _grounds_favoured(sheet, scores, kinds, looks) + _USUAL
+    scores[marks, 0] -= _MARK_ODDS
     if any(allowed):
         scores = scores + np.stack([_prior(symbols) for symbols in allowed])
     return softmax(_flags_favoured(scores + borrowed * (_shared(scores, kinds) - scores)))
+
+
+def _faint_marks(scores: Floats, kinds: Indices, looks: Floats) -> Mask:
+    """Repeated looks that may be blank, but are unlike the cells that plainly are."""
+    blank = np.exp(scores[:, 0])
+    sizes = np.bincount(kinds)[kinds]
+    usual = np.bincount(kinds, blank)[kinds] / sizes
+    marks: Mask = (usual > 0.03) & (usual < 0.5) & (sizes >= REPEATED) & (blank > 0.8).any()
+    if marks.any():
+        middles = cells.middles(looks)
+        marks[marks] = cells.nearest(middles[marks], middles[blank > 0.8]) > 4 * cells.SAME
+    return marks
 
 
 def _grounds_favoured(sheet: Sheet, scores: Floats, kinds: Indices, looks: Floats) -> Floats:

@@ -12,6 +12,7 @@ from puzzlepilot.games.minesweeper.sheet import Sheet, among, flags_in, numbers_
 from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.picture import Floats, Pixels
 
+_FEWEST_PROOFS = 16
 _FEWEST_UNOPENED = 16
 """A smaller grid of blank buttons could be anything."""
 
@@ -28,9 +29,11 @@ def objection(sheet: Sheet, settled: Settled) -> str | None:
     numbers = numbers_in(symbols)
     counted = int((numbers > 0).sum())
     marked = int((~among(symbols, COVERED + "0")).sum())
-    if settled.foreign.sum() > max(len(symbols) // 80, 0.2 * marked):
+    # Many numbers that all fit, around an opening, are a game in however odd a typeface.
+    proved = counted >= _FEWEST_PROOFS and not settled.conflicts.any() and "0" in symbols
+    if settled.foreign.sum() > max(len(symbols) // 80, 0.2 * marked) and not proved:
         return "the grid holds marks that are no part of Minesweeper"
-    if settled.unsure.mean() > 0.5:
+    if settled.unsure.mean() >= 0.5:
         return "most of the grid cannot be made out"
     if flags_in(symbols) > max(0.55 * len(symbols), 20):
         return "the grid has more flags than a game has mines"
@@ -45,8 +48,7 @@ def objection(sheet: Sheet, settled: Settled) -> str | None:
     faults = (lone & (numbers == 0) | settled.conflicts).sum()
     if faults > 1 and lone.sum() > 0.5 * (numbers >= 0).sum():
         return "the grid's numbers do not count mines"
-    won = counted >= _FEWEST_UNOPENED and COVERED not in symbols and not settled.conflicts.any()
-    if settled.contrast < 4 and not won:
+    if settled.contrast < 4 and (COVERED in symbols or not proved):
         return "the grid has no covered cells"
     if counted > 4 and np.median(numbers[numbers > 0]) > 4 and settled.conflicts.any():
         return "the grid's numbers do not count mines"

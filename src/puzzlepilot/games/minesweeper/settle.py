@@ -69,7 +69,7 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
     chances = chances[:, :-1] / chances[:, :-1].sum(axis=1, keepdims=True) + np.float32(1e-12)
     first = np.where(free, _NAMES[chances.argmax(axis=1)], known)
     confidence = np.where(free, chances.max(axis=1), 1).astype(np.float32)
-    rims = _grounds(looks, first == BLANK)
+    rims = _grounds(looks, (first == BLANK) | (np.exp(scores[:, 0]) > 0.03))
 
     def attempt(names: Symbols) -> _Trial:
         return _judged(sheet, names, settle_blanks(sheet, _wrong_flags(names, looks, free), rims))
@@ -78,7 +78,8 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
     doubted = alien | (confidence < _SURE) & (first != FLAG)
     if (notes := _notes(sheet, now.blanks.symbols, doubted, rims) & free).any():
         name = FLAG if notes.sum() > 2 * ((first == FLAG) & ~notes).sum() + 2 else QUESTION
-        now, confidence[notes] = attempt(np.where(notes, name, first)), 0.5
+        names = np.where(np.isin(kinds, kinds[(first == FLAG) & ~notes]), FLAG, name)
+        now, confidence[notes] = attempt(np.where(notes, names, first)), 0.5
         foreign &= ~notes
     while trials > 0:
         troubled = now.conflicts | (now.odd & (now.odd.sum() > 3))
@@ -89,7 +90,7 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
                 trials -= 1
                 trial = attempt(np.where(offer.members, LABELS[offer.label], now.names))
                 results.append((now.cost - trial.cost - offer.price, offer, trial))
-        if all(gain <= 0 for gain, _, _ in results):
+        if all(gain <= _FIT for gain, _, _ in results):  # One number may fit by chance.
             confidence = np.where(
                 free & (now.names == first), _weighed(chances, results), confidence
             )
@@ -102,6 +103,9 @@ def settle(sheet: Sheet, scores: Floats, looks: Floats, allowed: Sequence[str]) 
         confidence[offer.members] = 0.95 if proved else 0.5
         now = trial
 
+    # On a covered cell, what seems a question mark is one, and no blot.
+    if (asked := (now.names == QUESTION) & ~alien).any():
+        strange[asked & _shut(now.blanks.symbols, rims)] = 0
     confidence *= 1 - strange
     blamed = now.blanks.doubtful | now.conflicts | (sheet.count(now.conflicts) > 0)
     confidence[blamed] = np.minimum(confidence[blamed], 0.5)
@@ -152,12 +156,19 @@ def _notes(sheet: Sheet, symbols: Symbols, doubted: Mask, rims: Floats) -> Mask:
     if not (mines | doubted).any() or (numbers > 0).sum() < REPEATED:
         return np.zeros(sheet.size, bool)
     covered, far = symbols == COVERED, sheet.count(numbers > 0) == 0
-    to_covered, to_open = (cells.nearest(rims, rims[like]) for like in (covered, numbers > 0))
-    shut = 1.5 * to_covered < to_open
+    shut = _shut(np.where(doubted, BLANK, symbols), rims)
     hidden = (far & covered).sum() > 20 or (sheet.deduce(symbols).mines & covered).any()
     playing = not (mines & far).any() and (hidden or doubted[mines].all())
     result: Mask = np.where(mines, playing & (shut | hidden & (mines.sum() > 2)), doubted & shut)
     return result
+
+
+def _shut(symbols: Symbols, rims: Floats) -> Mask:
+    """The cells whose rims are those of covered cells, and not those of numbers."""
+    to_covered, to_open = (
+        cells.nearest(rims, rims[like]) for like in (symbols == COVERED, numbers_in(symbols) > 0)
+    )
+    return 1.5 * to_covered < to_open
 
 
 def _at_stake(now: _Trial, members: Mask) -> float:

@@ -85,7 +85,7 @@ def _goes_on(picture: Picture, grid: Grid) -> bool:
 
 
 def _holds(grid: Grid, seed: Seed) -> bool:
-    alike = math.isclose(seed.across, grid.pitch[0], rel_tol=0.1)
+    alike = math.isclose(seed.across, grid.pitch[0], rel_tol=0.04)
     return alike and grid.box.grown(seed.reach / 2).contains((seed.x, seed.y))
 
 
@@ -136,7 +136,8 @@ def _lines_beyond(
         empty = _on_ground(patch, inside) & patch.bare
         like = cells.nearest(patch.looks, inside.looks) < 0.7 * cells.boldness(patch.looks)
         tile = patch.tile & (patch.digit.any() | ~inside.tile.any())
-        if (~(empty | like | tile | patch.mark)).sum() > len(empty) // 12:
+        fitting = empty | like | tile | patch.digit
+        if not fitting.any() or (~(fitting | patch.mark)).sum() > len(empty) // 12:
             return
         shut = patch.shut if skipped or not empty.any() else patch.shut | _patch(picture, edge).shut
         if (empty & (np.convolve(shut, np.ones(3), "same") > 0)).sum() > len(empty) // 12:
