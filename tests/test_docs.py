@@ -72,7 +72,7 @@ def test_the_scripts_exist_and_have_those_flags(words):
         source = (REPOSITORY / f"{words[2].replace('.', '/')}.py").read_text("utf-8")
         assert all(f'"{word}"' in source for word in words[3:] if word.startswith("--"))
     else:
-        assert words[2] in ("pip", "pytest", "venv")
+        assert words[2] in ("pip", "pytest", "puzzlepilot")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
