@@ -61,7 +61,7 @@ def install_and_try(way: str, place: Environment, source: str | Path, solvers: s
     answer = place.run("puzzlepilot", "solve", "--json", REPOSITORY / "examples/sgt-mines.png")
     expect(json.loads(answer)["safe"], f"{way}: solve printed {answer}")
     advice = place.run("puzzlepilot", "ui", status=2)
-    expect("puzzlepilot[ui]" in advice, f"{way}: ui printed {advice}")
+    expect("pip install starlette" in advice, f"{way}: ui printed {advice}")
     print(f"{way}, {place.run('python', '-V').strip()}: {version}, {size:.0f} MB", flush=True)
 
 

@@ -31,6 +31,7 @@ def versions() -> dict[str, tuple[Floats, Effort]]:
         "hand-made-scores": (np.zeros_like(judge), usual),
         "no-look-ahead": (judge, usual._replace(candidates=1)),
         "no-endgames": (judge, usual._replace(layouts=0, many_layouts=0)),
+        "larger-endgames": (judge, usual._replace(layouts=10_000, many_layouts=100_000)),
     } | {
         f"effort-{level}": (judge, effort)
         for level, effort in enumerate(EFFORTS)
