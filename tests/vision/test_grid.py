@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from puzzlepilot.errors import NoBoardError
-from puzzlepilot.vision.grid import Grid, find_grid, find_grids
+from puzzlepilot.vision.grid import Grid, find_grids
 from puzzlepilot.vision.picture import Picture
 from puzzlepilot.vision.regions import blobs, connect
 from tests.support.damage import jpeg, rescaled
@@ -20,7 +19,7 @@ def ruled(xs, ys, image=None):
 
 
 def assert_found(image, xs, ys, slack=1.3):
-    grid = find_grid(Picture(image))
+    grid = next(find_grids(Picture(image)))
     assert grid.xs == pytest.approx(list(xs), abs=slack)
     assert grid.ys == pytest.approx(list(ys), abs=slack)
 
@@ -71,8 +70,7 @@ def test_two_grids():
 
 
 def test_no_grid():
-    with pytest.raises(NoBoardError, match="no grid"):
-        find_grid(Picture(Image.linear_gradient("L")))
+    assert list(find_grids(Picture(Image.linear_gradient("L")))) == []
 
 
 def test_the_cells_that_marks_touch():

@@ -1,7 +1,7 @@
 """Find a rectangular grid of cells anywhere in a picture, whatever its look.
 
-    grid = find_grid(picture)
-    tiles = grid.tiles(picture, 16)     # one small picture for each cell of grid.layout
+    for grid in find_grids(picture):
+        tiles = grid.tiles(picture, 16)     # one small picture for each cell of grid.layout
 
 Cells must be about square and 9 to 400 pixels wide. `vision.periods` finds places that repeat,
 and `vision.rulings` grows each into a grid along its lines. Where cells are round, soft or
@@ -18,7 +18,6 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from puzzlepilot.errors import NoBoardError
 from puzzlepilot.geometry import Axes, Box, Layout
 from puzzlepilot.vision.folds import spread
 from puzzlepilot.vision.periods import Pyramid, Seed, find_seeds
@@ -105,13 +104,6 @@ class Grid:
     def joined(self, other: Grid) -> Grid:
         """This grid together with one of the lines `beyond` it."""
         return Grid(tuple(sorted({*self.xs, *other.xs})), tuple(sorted({*self.ys, *other.ys})))
-
-
-def find_grid(picture: Picture, least: int = 3) -> Grid:
-    """The grid with the most cells. Raises `NoBoardError` if none has `least` cells each way."""
-    if grids := list(find_grids(picture, least)):
-        return max(grids, key=lambda grid: grid.rows * grid.columns)
-    raise NoBoardError("no grid of cells found")
 
 
 def find_grids(picture: Picture, least: int = 3) -> Iterator[Grid]:

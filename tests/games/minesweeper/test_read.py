@@ -15,7 +15,7 @@ from puzzlepilot.games.minesweeper import read as reader
 from puzzlepilot.games.minesweeper.rules import MinesweeperBoard, Size, result, symbols
 from puzzlepilot.games.minesweeper.settle import settle
 from puzzlepilot.games.minesweeper.sheet import Sheet
-from puzzlepilot.vision.grid import Grid, find_grid
+from puzzlepilot.vision.grid import Grid, find_grids
 from puzzlepilot.vision.picture import Picture
 from tests.support.corpus import REPOSITORY
 from tests.support.damage import jpeg, rescaled
@@ -218,14 +218,14 @@ def test_noise_and_slivers_are_refused(size):
 
 def test_missed_lines_of_cells_are_added():
     picture = Picture(painted(BOARD))
-    whole = find_grid(picture)
+    whole = next(find_grids(picture))
     grid = view.View.of(picture, Grid(whole.xs[2:], whole.ys[:-1])).grid
     assert (grid.columns, grid.rows) == (14, 11)
 
 
 def misnamed(board, symbol, name):
     """The board as settled when the network leans to a wrong name for one symbol."""
-    seen = view.View.of(picture := Picture(painted(board)), find_grid(picture))
+    seen = view.View.of(picture := Picture(painted(board)), next(find_grids(picture)))
     scores, members = seen.scores.copy(), np.array(list("".join(board.rows))) == symbol
     scores[members] = -8
     scores[members, cells.LABELS.index(name)] = -0.1
@@ -242,7 +242,7 @@ def test_the_rules_correct_the_network(symbol, name):
 def hesitant(symbol, chances):
     """The board as settled when the network gives one symbol's cells these chances."""
     board = changed(BOARD, first(BOARD, "F"), "?")
-    seen = view.View.of(picture := Picture(painted(board)), find_grid(picture))
+    seen = view.View.of(picture := Picture(painted(board)), next(find_grids(picture)))
     scores, members = seen.scores.copy(), np.array(list("".join(board.rows))) == symbol
     scores[members] = np.log([chances.get(label, 2e-4) for label in cells.LABELS])
     settled = settle(seen.sheet, scores, seen.looks, [""] * seen.sheet.size)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from puzzlepilot._words import counted, listed, place
-from puzzlepilot.games.minesweeper.count import BUDGET, Misfit, contradicts, count
+from puzzlepilot.games.minesweeper.count import Misfit, contradicts
 from puzzlepilot.games.minesweeper.rules import (
     COVERED,
     MINE,
@@ -31,12 +31,6 @@ class Conflict(NamedTuple):
     cells: tuple[Cell, ...]
     """Numbers that cannot all be right. Empty if it is the mine total that does not fit."""
     message: str
-
-
-def find_conflict(board: MinesweeperBoard) -> Conflict | None:
-    """Why no layout fits the board, or None if one does (or if a small budget cannot tell)."""
-    found = count(board.rows, board.mines, BUDGET // 50)
-    return conflict_of(board, found) if isinstance(found, Misfit) else None
 
 
 def conflict_of(board: MinesweeperBoard, misfit: Misfit) -> Conflict:
