@@ -49,7 +49,8 @@ class MinesweeperPlayer(Player):
         self._settings = settings
         self._restarts = list(restarts)
         """Ways to start a game, the next to try first."""
-        self._restart_tried = False
+        self._restart_tries = 2 if restarts else 1
+        """Left for the first of them. One that has worked gets two, as a press can be lost."""
         self._notebook = Notebook()
         self._picture: Picture | None = None
         self._watched: MinesweeperBoard | None = None
@@ -101,11 +102,11 @@ class MinesweeperPlayer(Player):
         if not self._restarts:
             key = self._settings.new_game_key
             self._restarts = [Press(key)] if key else [_FACE, *map(Press, _NEW_GAME_KEYS)]
-        elif self._restart_tried:
+        elif self._restart_tries <= 0:
             self._restarts.append(self._restarts.pop(0))
         if self._restarts[0] == _FACE and _FACE.target not in reading.controls:
             self._restarts.append(self._restarts.pop(0))
-        self._restart_tried = True
+        self._restart_tries -= 1
 
         def done(new: Seen) -> bool:
             # Not always a fresh board: some games make the first opening themselves.
