@@ -1,5 +1,6 @@
 import io
 import json
+import signal
 import sys
 from typing import NamedTuple
 
@@ -7,6 +8,9 @@ import pytest
 
 from puzzlepilot import _kernels
 from tests.support.corpus import ABSENT, CORPUS
+
+# A shell's background job ignores Ctrl-C, and so would every process that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Outcome(NamedTuple):
