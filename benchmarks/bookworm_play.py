@@ -6,11 +6,11 @@ The results and the counts come from the window, not from the player. It needs X
 import os
 import tempfile
 
-from benchmarks.timing import need_corpus
 from puzzlepilot.games.bookworm import wordfiles, words
 from tests.support.bookworm_standin import RealFight, volume_one
 from tests.support.standin import StandIn
 from tests.support.xserver import x_server
+from training.corpus import need_corpus
 
 RUNS = (
     # Fights in a row, Arena, the window's scale, the share of clicks that get lost, the strategy.

@@ -15,7 +15,7 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageEnhance
 
-from benchmarks.timing import need_corpus, race, whole_command
+from benchmarks.timing import race, whole_command
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.games.bookworm import tiles
 from puzzlepilot.games.bookworm.read import read, verdicts_of
@@ -24,8 +24,8 @@ from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from tests.support.bookworm_labels import crop_readings, true_board
 from tests.support.bookworm_standin import INVENTED, invented_ground, lettered, real_tile
-from tests.support.corpus import screens
-from tests.support.damage import jpeg, night_light, rescaled
+from training.corpus import need_corpus, screens
+from training.damage import jpeg, night_light, rescaled
 
 Damage = Callable[[Image.Image], Image.Image]
 

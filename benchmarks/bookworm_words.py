@@ -10,12 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.timing import COMMAND, need_corpus, process, race
+from benchmarks.timing import COMMAND, process, race
 from puzzlepilot.games.bookworm import Settings, formats, words
 from puzzlepilot.games.bookworm.lexicon import Lexicon
 from puzzlepilot.games.bookworm.rack import Rack
 from puzzlepilot.games.bookworm.rules import BookwormBoard, Scoring, Tile
 from puzzlepilot.games.bookworm.solve import solve
+from training.corpus import need_corpus
 
 
 def numpy_filter(known: list[str]) -> Callable[[str], list[str]]:

@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support.corpus import REPOSITORY
+from training.corpus import REPOSITORY
 
 GAMES = ["sigmar", "bookworm", "minesweeper", "slide"]
 MOST_MEGABYTES = 120

@@ -16,14 +16,14 @@ from pathlib import Path
 
 from PIL import Image
 
-from benchmarks.timing import need_corpus, race, whole_command
+from benchmarks.timing import race, whole_command
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.game import Reading
 from puzzlepilot.games.minesweeper.read import read
 from puzzlepilot.games.minesweeper.rules import symbols
 from puzzlepilot.vision.picture import Picture
-from tests.support.corpus import label, screens
-from tests.support.damage import jpeg, rescaled
+from training.corpus import label, need_corpus, screens
+from training.damage import jpeg, rescaled
 
 COLUMNS = (
     *("boards", "right", "right and sure", "refused"),

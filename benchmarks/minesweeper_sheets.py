@@ -12,8 +12,8 @@ from PIL import Image, ImageChops
 
 from benchmarks.minesweeper_captures import save
 from puzzlepilot.games.minesweeper.rules import LEVELS, MinesweeperBoard, Size, symbols
-from tests.support.damage import jpeg, rescaled
 from tests.support.minefields import position
+from training.damage import jpeg, rescaled
 
 _SECOND_ROW = {"#": 0, "*": 2, "F": 3, "X": 4, "?": 6}
 _WITHOUT_DIGITS = "colorsonly", "hibbeler", "pacman", "symbol"

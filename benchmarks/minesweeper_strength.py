@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from puzzlepilot._native import MinesPlayer
 from puzzlepilot.games.minesweeper import DEFAULT_EFFORT
-from puzzlepilot.games.minesweeper.guess import EFFORTS, WEIGHTS, Effort
 from puzzlepilot.games.minesweeper.rules import LEVELS
+from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, WEIGHTS, Effort
 from training.minesweeper_practice import Floats, practise
 
 EXPERT = LEVELS["expert"]

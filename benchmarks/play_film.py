@@ -8,7 +8,7 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-from puzzlepilot.pilot.rehearsal import Frame, save_film
+from puzzlepilot.pilot.simulation import Frame, save_film
 from tests.support.minesweepers import sgt_mines
 from tests.support.xserver import x_server
 

@@ -18,10 +18,10 @@ from functools import partial
 from typing import NamedTuple
 
 from puzzlepilot.desktop import open_desktop
-from puzzlepilot.lab.intervals import of_share
 from puzzlepilot.pilot import Outcome
 from puzzlepilot.pilot.records import Plan
 from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.study.intervals import of_share
 from tests.support import minesweepers
 from tests.support.xserver import XServer, until, x_server
 

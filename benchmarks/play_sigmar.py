@@ -12,11 +12,11 @@ import statistics
 import sys
 import threading
 
-from benchmarks.timing import need_corpus
-from puzzlepilot.lab.intervals import of_share
+from puzzlepilot.study.intervals import of_share
 from tests.support.garden import RealGarden
 from tests.support.standin import StandIn
 from tests.support.xserver import x_server
+from training.corpus import need_corpus
 
 SIZES = [(1440, 900), (1280, 800), (1024, 640), (1680, 1050), (1366, 768)]
 

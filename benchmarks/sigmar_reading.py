@@ -18,15 +18,15 @@ from pathlib import Path
 
 from PIL import Image
 
-from benchmarks.timing import need_corpus, race
+from benchmarks.timing import race
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.games.sigmar import lattice, marbles
 from puzzlepilot.games.sigmar.frame import Frame
 from puzzlepilot.games.sigmar.read import read, reading_of
 from puzzlepilot.games.sigmar.rules import CELLS, SigmarBoard
 from puzzlepilot.vision.picture import Picture
-from tests.support.corpus import CORPUS, label, screens
-from tests.support.damage import jpeg, rescaled
+from training.corpus import CORPUS, label, need_corpus, screens
+from training.damage import jpeg, rescaled
 
 SCALES = 0.5, 2 / 3, 5 / 6, 4 / 3, 2
 STRETCHES = (0.75, 1), (4 / 3, 1), (0.6, 1.2), (1.5, 0.7)

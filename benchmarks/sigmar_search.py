@@ -16,12 +16,12 @@ from functools import partial
 from pathlib import Path
 
 import puzzlepilot
-from benchmarks.timing import need_corpus, race
+from benchmarks.timing import race
 from puzzlepilot._native import sigmar_search
 from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
 from puzzlepilot.games.sigmar.search import search as python_search
-from tests.support.corpus import REPOSITORY
 from tests.support.sigmar import corpus_boards, turnings
+from training.corpus import REPOSITORY, need_corpus
 
 BUDGET = 20_000_000
 

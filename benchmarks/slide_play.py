@@ -10,7 +10,7 @@ import statistics
 import sys
 
 from puzzlepilot.games.slide.simulate import Levels
-from puzzlepilot.lab.intervals import of_share
+from puzzlepilot.study.intervals import of_share
 from tests.support.standin import StandIn
 from tests.support.xserver import x_server
 

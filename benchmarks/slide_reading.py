@@ -13,10 +13,10 @@ from collections.abc import Iterator
 import puzzlepilot
 from benchmarks import slide_pages
 from puzzlepilot import NoBoardError, SlideBoard
-from puzzlepilot.lab.intervals import of_share
-from tests.support.corpus import label, screens
+from puzzlepilot.study.intervals import of_share
 from tests.support.review import chromium
 from tests.support.slide import meaning
+from training.corpus import label, screens
 from training.slide_art.screens import invent_screen
 from training.slide_art.styles import HELD_OUT
 

@@ -5,11 +5,11 @@ python -m benchmarks.slide_search
 
 import time
 
-from benchmarks.timing import need_corpus
 from puzzlepilot.games.slide import Settings
 from puzzlepilot.games.slide.formats import from_dict
 from puzzlepilot.games.slide.solve import solve
 from tests.support.slide import plain_search, puzzles
+from training.corpus import need_corpus
 
 
 def main() -> None:

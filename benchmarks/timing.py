@@ -10,15 +10,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import puzzlepilot
-from tests.support.corpus import ABSENT, CORPUS
 
 COMMAND = str(Path(sys.executable).with_name("puzzlepilot"))
-
-
-def need_corpus() -> Path:
-    if not CORPUS.is_dir():
-        sys.exit(ABSENT)
-    return CORPUS
 
 
 def race(*contestants: Callable[[], object], rounds: int = 9) -> list[float]:

@@ -6,7 +6,8 @@ python -m benchmarks.whole_command [--many N]
 import argparse
 from itertools import cycle, islice
 
-from benchmarks.timing import COMMAND, need_corpus, usage, whole_command
+from benchmarks.timing import COMMAND, usage, whole_command
+from training.corpus import need_corpus
 
 
 def main() -> None:

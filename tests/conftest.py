@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from puzzlepilot import _kernels
-from tests.support.corpus import ABSENT, CORPUS
+from training.corpus import ABSENT, CORPUS
 
 # A shell's background job ignores Ctrl-C, and so would every process that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.corpus import REPOSITORY
+from training.corpus import REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 

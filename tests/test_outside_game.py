@@ -7,8 +7,8 @@ import tomllib
 
 import pytest
 
-from tests.support.corpus import REPOSITORY
 from tests.support.xserver import need, running, x_server
+from training.corpus import REPOSITORY
 
 FLIP = REPOSITORY / "examples" / "flip"
 

@@ -8,7 +8,7 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot._registry import game_named
-from tests.support.corpus import REPOSITORY
+from training.corpus import REPOSITORY
 
 CALLS = {
     "parse": "source * game",

@@ -17,15 +17,14 @@ import torch
 from PIL import Image, ImageEnhance, ImageFilter
 from torch import nn
 
-from benchmarks.timing import need_corpus
 from puzzlepilot.games.bookworm import tiles
 from puzzlepilot.games.bookworm.screen import STEP, TILE
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture, Pixels
-from tests.support.corpus import screens
-from tests.support.damage import jpeg, rescaled
 from training import fit
 from training.bookworm_tiles import MARGIN, SIDE, Composer
+from training.corpus import need_corpus, screens
+from training.damage import jpeg, rescaled
 
 SHEETS, STEPS, BATCH = 2000, 12_000, 128
 NO_FACE = -100

@@ -19,9 +19,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.timing import need_corpus
 from puzzlepilot._files import replacing, write_text
 from puzzlepilot.games.bookworm.words import PACKAGED
+from training.corpus import need_corpus
 
 SCOWL = Path("/usr/share/dict/scowl")
 COPYRIGHT = Path("/usr/share/doc/scowl/copyright")

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageOps
 from torch import nn
 
-from puzzlepilot.games.minesweeper import cells as reader
+from puzzlepilot.games.minesweeper.read import cells as reader
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture, Pixels
 from training.fit import Batch, conv, export, fit

@@ -19,8 +19,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from puzzlepilot.games.minesweeper.guess import WEIGHTS, Effort
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
+from puzzlepilot.games.minesweeper.solve.guess import WEIGHTS, Effort
 from training.minesweeper_practice import (
     BASE,
     CHANCE,

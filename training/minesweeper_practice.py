@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlepilot.games.minesweeper.guess import Effort, first_click
 from puzzlepilot.games.minesweeper.rules import Size
+from puzzlepilot.games.minesweeper.solve.guess import Effort, first_click
 
 ROOT = Path(__file__).parents[1]
 POSITION, PAIR, SHORTLIST = range(3)

@@ -14,7 +14,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from puzzlepilot.games.minesweeper import text
+from puzzlepilot.games.minesweeper.read import text
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from training.fit import Batch, conv, export, fit

@@ -22,8 +22,8 @@ from puzzlepilot.errors import InputError
 from puzzlepilot.games.sigmar import GAME, artwork, marbles
 from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
+from puzzlepilot.teach import board_file_for, load_lesson
 from puzzlepilot.vision.picture import Picture
-from puzzlepilot.vision.teaching import board_file_for, load_lesson
 from training.fit import Batch, conv, export, fit
 from training.sigmar_samples import Patch, Stock, loose_patch, patches_of, recoloured, samples
 

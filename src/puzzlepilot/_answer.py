@@ -95,7 +95,7 @@ def solve_item(item: Item, given: Mapping[str, Any]) -> Answer:
     settings, solver = make_settings(item.game.settings, given), item.game.solve
     start = time.perf_counter()
     try:
-        solution = solver.solve(item.board, settings)
+        solution = solver.solve(item.board, item.game.prepared(settings))
     except BoardError as error:
         raise item.locate(error) from None
     return Answer(solution, item.origin, time.perf_counter() - start)

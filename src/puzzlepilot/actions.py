@@ -144,7 +144,7 @@ class Controls(Protocol):
     def player(self, settings: Any) -> Player: ...
 
 
-class Table(Protocol):
+class SimulatedGame(Protocol):
     """A playable copy of a game, for `demo` and for tests. It enforces the rules itself.
 
     One that animates also has `advance(seconds)`, by which it is told that time has passed.
@@ -170,4 +170,4 @@ class Simulator(Protocol):
     def deal(self, seed: int) -> Board:
         """A position worth solving."""
 
-    def table(self, seed: int) -> Table: ...
+    def table(self, seed: int) -> SimulatedGame: ...

@@ -23,7 +23,7 @@ from puzzlepilot.drawing.debug import debug_picture
 from puzzlepilot.drawing.solution import draw_solution
 from puzzlepilot.game import Board, Game, Rendering
 from puzzlepilot.geometry import Box
-from puzzlepilot.pilot.rehearsal import rehearse
+from puzzlepilot.pilot.simulation import play_simulated
 from puzzlepilot.vision.picture import Picture
 
 pytestmark = pytest.mark.parametrize("game", games(), ids=lambda game: game.name)
@@ -129,7 +129,7 @@ def test_solution_and_reading_can_be_drawn(game: Game) -> None:
 def test_it_is_played_to_the_end(game: Game) -> None:
     if not game.has("simulate", "table"):
         pytest.skip("it has no playable copy")
-    rehearsal = rehearse(game, seed=1)
+    rehearsal = play_simulated(game, seed=1)
     assert rehearsal.outcome.result == rehearsal.result, rehearsal.outcome.message
     assert rehearsal.outcome.moves > 0
 

@@ -226,7 +226,11 @@ class Reader(Protocol):
 
 class Solver(Protocol):
     def solve(self, board: Any, settings: Any) -> Solution[Any]:
-        """Solve the board. `settings` is an instance of `Game.settings`."""
+        """Solve the board, and touch no file. `settings` is an instance of `Game.settings`.
+
+        A game that needs files, such as a word list, also defines `prepare(settings)`. That loads
+        them, and `solve` is then given its result in place of the settings.
+        """
 
 
 class Artist(Protocol):
@@ -265,6 +269,10 @@ class Game:
     def has(self, part: str, function: str) -> bool:
         """Whether the game fills in an optional function."""
         return callable(getattr(self.part(part), function, None))
+
+    def prepared(self, settings: Any) -> Any:
+        """What the solver takes as its settings: these, or what its `prepare` loads for them."""
+        return self.part("solve").prepare(settings) if self.has("solve", "prepare") else settings
 
     @cached_property
     def formats(self) -> Formats:

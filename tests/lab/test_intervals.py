@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from puzzlepilot.lab import intervals
+from puzzlepilot.study import intervals
 
 
 def test_wilsons_interval_has_its_known_values():

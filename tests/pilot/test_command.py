@@ -10,10 +10,10 @@ pytest.importorskip("Xlib")
 from puzzlepilot.games.sigmar.command import run as sigmars_garden
 from puzzlepilot.games.sigmar.simulate import Garden
 from tests.support import lamps
-from tests.support.corpus import CORPUS
 from tests.support.garden import RealGarden
 from tests.support.standin import StandIn
 from tests.support.xserver import lines_of, until, x_server
+from training.corpus import CORPUS
 
 HOTKEY = ("ctrl", "alt", "p")
 

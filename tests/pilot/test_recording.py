@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from puzzlepilot.desktop.simulated import SimulatedDesktop
-from puzzlepilot.pilot import rehearse
+from puzzlepilot.pilot import play_simulated
 from puzzlepilot.pilot.records import Plan
 from puzzlepilot.pilot.session import carry_out
 from tests.support import lamps
@@ -56,7 +56,7 @@ def test_a_damaged_recording_is_named(cli, tmp_path, spoil, words):
 
 
 def test_a_rehearsal_is_filmed_from_first_to_last(tmp_path):
-    rehearse(lamps.GAME).save(tmp_path / "film.gif")
+    play_simulated(lamps.GAME).save(tmp_path / "film.gif")
     with Image.open(tmp_path / "film.gif") as film:
         assert film.n_frames > lamps.COUNT
         assert film.convert("RGB").getpixel((320, 25)) == lamps.LIT

@@ -4,7 +4,7 @@ from puzzlepilot.games.bookworm import formats, read, tiles
 from puzzlepilot.games.bookworm.rules import Tile
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
-from tests.support.corpus import label
+from training.corpus import label
 
 ALL = ("health", "power-up", "purify")
 SURROUNDINGS = {

@@ -13,7 +13,7 @@ from puzzlepilot.games.bookworm import draw, screen
 from puzzlepilot.games.bookworm.rules import GEMS, WEIGHTLESS, WILDCARD
 from puzzlepilot.games.bookworm.simulate import Fight
 from puzzlepilot.geometry import Box
-from tests.support.corpus import CORPUS, label
+from training.corpus import CORPUS, label
 
 FOLDER = CORPUS / "bookworm"
 _TILE = (screen.TILE, screen.TILE)

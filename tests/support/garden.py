@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 from puzzlepilot.games.sigmar import panel
 from puzzlepilot.games.sigmar.rules import free_cells
 from puzzlepilot.games.sigmar.simulate import Garden
-from tests.support.corpus import CORPUS
 from tests.support.sigmar import corpus_boards, turnings
+from training.corpus import CORPUS
 
 SIZE = (1440, 900)
 """The game keeps its panel's size and centres it, so this is the middle of a 1080p screen."""

@@ -22,9 +22,9 @@ from typing import NamedTuple
 import pytest
 
 from puzzlepilot.desktop import Window
-from tests.support.corpus import REPOSITORY
 from tests.support.faces import winemine_result, xdemineur_result
 from tests.support.xserver import need, running, until
+from training.corpus import REPOSITORY
 
 CACHE = REPOSITORY / "build" / "real-games"
 SYSTEM_PYTHON = "/usr/bin/python3"

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from puzzlepilot.games.sigmar import formats, rules
 from puzzlepilot.games.sigmar.deal import TURNED
-from tests.support.corpus import CORPUS
+from training.corpus import CORPUS
 
 
 def corpus_boards(name):

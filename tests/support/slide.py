@@ -4,7 +4,7 @@ import json
 from collections import deque
 
 from puzzlepilot.games.slide.rules import STEPS, ranks, tidied
-from tests.support.corpus import CORPUS
+from training.corpus import CORPUS
 
 _PASSED_THROUGH = {"right": "left", "left": "right", "down": "up", "up": "down"}
 

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from puzzlepilot.vision.grid import Grid, find_grids
 from puzzlepilot.vision.picture import Picture
 from puzzlepilot.vision.regions import blobs, connect
-from tests.support.damage import jpeg, rescaled
+from training.damage import jpeg, rescaled
 
 
 def ruled(xs, ys, image=None):

@@ -25,7 +25,7 @@ class Line(NamedTuple):
     image: Image.Image
     ink: Box
     says: str
-    """As `puzzlepilot.games.minesweeper.text` spells it."""
+    """As `puzzlepilot.games.minesweeper.read.text` spells it."""
 
 
 def any_line(random: Random) -> Line:

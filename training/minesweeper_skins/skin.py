@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from tests.support.damage import jpeg, rescaled
+from training.damage import jpeg, rescaled
 from training.minesweeper_skins import fonts, glyphs, trims
 from training.minesweeper_skins.glyphs import BLACK, WHITE, Colour, any_colour, ink_on, mixed
 

@@ -23,7 +23,7 @@ from puzzlepilot.errors import InputError, OutputError, PuzzlePilotError
 from puzzlepilot.game import Game
 from puzzlepilot.inputs.sources import items_of, single
 from puzzlepilot.options import whole_number
-from puzzlepilot.pilot.rehearsal import rehearse
+from puzzlepilot.pilot.simulation import play_simulated
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,7 +78,7 @@ def _show(game: Game, seed: int, folder: Path, as_json: bool) -> int:
 
     outcome = None
     if game.has("simulate", "table"):
-        rehearsal = rehearse(game, seed)
+        rehearsal = play_simulated(game, seed)
         outcome = rehearsal.outcome
         pictures.append(folder / f"{game.name}_play.gif")
         rehearsal.save(pictures[-1])

@@ -20,10 +20,10 @@ from puzzlepilot.cli.common import (
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
 from puzzlepilot.lab import tables
-from puzzlepilot.lab.flags import RunFlags
 from puzzlepilot.lab.plan import Plan
-from puzzlepilot.lab.protocol import Study, study_of
 from puzzlepilot.options import flag, options_of
+from puzzlepilot.study.flags import RunFlags
+from puzzlepilot.study.protocol import Study, study_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

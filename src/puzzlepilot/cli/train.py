@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from puzzlepilot import teach
 from puzzlepilot._progress import progress
 from puzzlepilot._registry import game_named
 from puzzlepilot._words import counted, places
@@ -10,7 +11,6 @@ from puzzlepilot.cli.common import BAD_INPUT, OK, add_json, print_json, printabl
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
 from puzzlepilot.inputs.sources import pictures_in
-from puzzlepilot.vision import teaching
 from puzzlepilot.vision.memory import model_path
 
 
@@ -33,17 +33,17 @@ def run(arguments: argparse.Namespace) -> int:
         _reset(game, arguments.json)
         if not pictures:
             return OK
-    elif not pictures and not teaching.kept_pictures(game):
+    elif not pictures and not teach.kept_pictures(game):
         raise InputError(f"nothing has been taught yet; {how_to_teach(game)}")
 
     taught = _keep(game, pictures)
     if pictures and not taught:
         raise InputError("nothing was learned, and the model is as it was")
-    examples = teaching.learn(game, say)
+    examples = teach.learn(game, say)
     if not examples:
         raise InputError("none of the stored examples can be used, and the model is as it was")
     for path in taught:
-        if wrong := teaching.misread_cells(game, teaching.load_lesson(path, game)):
+        if wrong := teach.misread_cells(game, teach.load_lesson(path, game)):
             say(f"{path}: still read otherwise than its board file says at {places(wrong)}")
     model = str(model_path(game.name))
     if arguments.json:
@@ -62,7 +62,7 @@ def how_to_teach(game: Game) -> str:
 
 def _labelled_pictures(folder: Path, game: Game) -> list[Path]:
     pictures = [folder] if folder.is_file() else pictures_in(folder)
-    labelled = [path for path in pictures if teaching.board_file_for(path, game)]
+    labelled = [path for path in pictures if teach.board_file_for(path, game)]
     if not labelled:
         raise InputError(f"{folder} has no picture with a board file; {how_to_teach(game)}")
     if skipped := len(pictures) - len(labelled):
@@ -75,9 +75,9 @@ def _keep(game: Game, pictures: list[Path]) -> list[Path]:
     with progress(len(pictures), "pictures") as advance:
         for path in pictures:
             try:
-                lesson = teaching.load_lesson(path, game)
-                suspect = teaching.looks_mislabelled(game, lesson)
-                teaching.keep(game, lesson)
+                lesson = teach.load_lesson(path, game)
+                suspect = teach.looks_mislabelled(game, lesson)
+                teach.keep(game, lesson)
                 if suspect:
                     say(
                         f"warning: {path}: its board file is very unlike what is plainly read; if"
@@ -91,7 +91,7 @@ def _keep(game: Game, pictures: list[Path]) -> list[Path]:
 
 
 def _reset(game: Game, as_json: bool) -> None:
-    aside = teaching.reset(game)
+    aside = teach.reset(game)
     if as_json:
         print_json({"game": game.name, "reset": True, "kept": aside and str(aside)})
     else:

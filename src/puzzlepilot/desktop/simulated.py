@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from PIL.Image import Image
 
-from puzzlepilot.actions import Button, Table
+from puzzlepilot.actions import Button, SimulatedGame
 from puzzlepilot.desktop.base import Desktop, Probe, Shot, Window
 from puzzlepilot.errors import SetupError
 from puzzlepilot.geometry import Box, Point
@@ -17,7 +17,7 @@ _LEAST_DRAG = 8
 """Pixels that the pointer must travel, while pressed, for a swipe."""
 
 
-def deliver(table: Table, button: Button, pressed: Point, released: Point) -> None:
+def deliver(table: SimulatedGame, button: Button, pressed: Point, released: Point) -> None:
     """Give the table the click or the swipe that a press and a release amount to."""
     if math.dist(pressed, released) < _LEAST_DRAG:
         table.click(pressed, button)
@@ -25,7 +25,7 @@ def deliver(table: Table, button: Button, pressed: Point, released: Point) -> No
         table.swipe(pressed, released)
 
 
-def let_time_pass(table: Table, seconds: float) -> None:
+def let_time_pass(table: SimulatedGame, seconds: float) -> None:
     if advance := getattr(table, "advance", None):
         advance(seconds)
 
@@ -34,7 +34,7 @@ class SimulatedDesktop(Desktop):
     name = "simulated"
     window = Window(1, "simulated game")
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: SimulatedGame) -> None:
         super().__init__()
         self.table = table
         self.corner: Point = (0, 0)

@@ -9,7 +9,7 @@ from typing import Any
 from puzzlepilot._registry import game_named
 from puzzlepilot._words import quoted
 from puzzlepilot.errors import InputError
-from puzzlepilot.lab.results import Result
+from puzzlepilot.study.results import Result
 
 __all__ = ["Result", "evaluate"]
 

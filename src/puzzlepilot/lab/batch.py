@@ -15,7 +15,7 @@ from puzzlepilot import __version__
 from puzzlepilot._registry import game_named
 from puzzlepilot.errors import InputError, PuzzlePilotError, SetupError
 from puzzlepilot.lab import own_agents
-from puzzlepilot.lab.protocol import CPU_TIME, Setting, study_of
+from puzzlepilot.study.protocol import CPU_TIME, Setting, study_of
 
 # Windows counts a thread's time in steps of 16 ms, which is longer than most games.
 _clock: Callable[[], float] = time.perf_counter if sys.platform == "win32" else time.thread_time

@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from puzzlepilot.lab.protocol import Finding
-from puzzlepilot.lab.results import Result
+from puzzlepilot.study.protocol import Finding
+from puzzlepilot.study.results import Result
 
 _FORMULA_SIGNS = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")
 

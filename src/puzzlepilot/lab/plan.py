@@ -17,15 +17,15 @@ from puzzlepilot.game import Game
 from puzzlepilot.lab import own_agents
 from puzzlepilot.lab.batch import Point
 from puzzlepilot.lab.cluster import cluster_crew
-from puzzlepilot.lab.flags import GAMES, MOST_GAMES, RunFlags
 from puzzlepilot.lab.journal import Journal
-from puzzlepilot.lab.protocol import CPU_TIME, study_of
-from puzzlepilot.lab.results import Result
 from puzzlepilot.lab.runner import play_missing
 from puzzlepilot.lab.scores import Scores
 from puzzlepilot.lab.summary import summarise
 from puzzlepilot.lab.workers import Crew, cores, local_crew
 from puzzlepilot.options import make_settings, options_of
+from puzzlepilot.study.flags import GAMES, MOST_GAMES, RunFlags
+from puzzlepilot.study.protocol import CPU_TIME, study_of
+from puzzlepilot.study.results import Result
 
 _log = logging.getLogger(__name__)
 

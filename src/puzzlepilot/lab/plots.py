@@ -15,7 +15,7 @@ from matplotlib.ticker import LogLocator
 from PIL import Image
 
 from puzzlepilot._files import replacing
-from puzzlepilot.lab.protocol import Figure, Mark, Panel
+from puzzlepilot.study.protocol import Figure, Mark, Panel
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Each has its own shape too.
 _COLOURS = ("#999999", "#E69F00", "#009E73", "#56B4E9", "#0072B2", "#D55E00", "#CC79A7", "#000000")

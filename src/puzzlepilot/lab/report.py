@@ -11,8 +11,16 @@ from puzzlepilot._extras import require
 from puzzlepilot._files import write_text
 from puzzlepilot.errors import SetupError
 from puzzlepilot.lab import export, tables
-from puzzlepilot.lab.protocol import Experiment, Figure, Finding, Panel, Study, mean_mark, win_mark
-from puzzlepilot.lab.results import Result, by_setting
+from puzzlepilot.study.protocol import (
+    Experiment,
+    Figure,
+    Finding,
+    Panel,
+    Study,
+    mean_mark,
+    win_mark,
+)
+from puzzlepilot.study.results import Result, by_setting
 
 _log = logging.getLogger(__name__)
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlepilot.lab import intervals
-from puzzlepilot.lab.intervals import Interval
-from puzzlepilot.lab.protocol import CPU_TIME, Measure, Study
-from puzzlepilot.lab.results import Comparison, Result, Spread, Summary
 from puzzlepilot.lab.scores import Scores
+from puzzlepilot.study import intervals
+from puzzlepilot.study.intervals import Interval
+from puzzlepilot.study.protocol import CPU_TIME, Measure, Study
+from puzzlepilot.study.results import Comparison, Result, Spread, Summary
 
 
 def summarise(rivals: Sequence[Scores], study: Study) -> list[Result]:

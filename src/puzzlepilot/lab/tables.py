@@ -6,9 +6,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from puzzlepilot.lab.intervals import Interval
-from puzzlepilot.lab.protocol import CPU_TIME, Measure, Study
-from puzzlepilot.lab.results import Result, Spread, by_setting
+from puzzlepilot.study.intervals import Interval
+from puzzlepilot.study.protocol import CPU_TIME, Measure, Study
+from puzzlepilot.study.results import Result, Spread, by_setting
 
 NOTE = (
     "Brackets hold 95% intervals. The gap to the leader is measured game by game, on the same"

@@ -8,7 +8,7 @@ rehearsal  the loop on a simulated screen
 """
 
 from puzzlepilot.pilot.records import Outcome
-from puzzlepilot.pilot.rehearsal import rehearse
 from puzzlepilot.pilot.session import play
+from puzzlepilot.pilot.simulation import play_simulated
 
-__all__ = ["Outcome", "play", "rehearse"]
+__all__ = ["Outcome", "play", "play_simulated"]

@@ -9,11 +9,11 @@ from dataclasses import replace
 from puzzlepilot._words import counted, places
 from puzzlepilot.actions import Finish, Press, Step, Stop, Wait
 from puzzlepilot.desktop import Desktop, Window, WindowGoneError
-from puzzlepilot.pilot.brake import Brake
-from puzzlepilot.pilot.eyes import Eyes
-from puzzlepilot.pilot.hands import Hands, Hindered
-from puzzlepilot.pilot.mind import Mind, in_words
+from puzzlepilot.pilot.actuator import Actuator, Hindered
+from puzzlepilot.pilot.driver import GameDriver, in_words
 from puzzlepilot.pilot.records import Halt, Outcome, Plan
+from puzzlepilot.pilot.stop_guard import StopGuard
+from puzzlepilot.pilot.watcher import Watcher
 
 _log = logging.getLogger(__name__)
 
@@ -28,13 +28,13 @@ _FRESH = 0.05
 
 class Loop:
     def __init__(
-        self, desktop: Desktop, window: Window, mind: Mind, brake: Brake, plan: Plan
+        self, desktop: Desktop, window: Window, mind: GameDriver, brake: StopGuard, plan: Plan
     ) -> None:
         self._desktop, self._window, self._mind = desktop, window, mind
         self._brake, self._plan = brake, plan
-        self._eyes = Eyes(desktop, window, mind, brake)
+        self._eyes = Watcher(desktop, window, mind, brake)
         pace = plan.pace or max(mind.player.pace, desktop.quickest_pace)
-        self._hands = Hands(desktop, window, brake, pace)
+        self._hands = Actuator(desktop, window, brake, pace)
         self._moves = self._failures = self._raises = 0
         self._began = desktop.now()
         self._acted = False
@@ -202,7 +202,8 @@ class Loop:
         reading, shot = self._mind.reading, self._eyes.shot
         if reading is None or shot is None:
             raise Halt("the board is no longer in view")
-        solution = self._mind.game.solve.solve(reading.board, self._mind.settings)
+        game = self._mind.game
+        solution = game.solve.solve(reading.board, game.prepared(self._mind.settings))
         if solution.status != "ok":
             raise Halt(solution.message or f"the board is {solution.status}")
         if reading.unsure:

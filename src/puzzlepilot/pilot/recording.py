@@ -1,7 +1,7 @@
 """Runs on disk. A recording is a folder of numbered frames and `run.jsonl`.
 
 The file's first line holds the format, the game and its settings. Each further line is one call
-of `Mind`: `{"see": "00001.png"}`, or the name of a question with the answer that was given. A
+of `GameDriver`: `{"see": "00001.png"}`, or the name of a question with the answer that was given. A
 replay shows the frames to today's reader and player, and checks that they answer alike.
 """
 
@@ -18,7 +18,7 @@ from puzzlepilot._files import data_folder, reason, write_image
 from puzzlepilot._registry import game_named
 from puzzlepilot.errors import InputError, OutputError
 from puzzlepilot.options import make_settings
-from puzzlepilot.pilot.mind import Mind, in_words
+from puzzlepilot.pilot.driver import GameDriver, in_words
 from puzzlepilot.vision.picture import Picture
 
 FORMAT = 1
@@ -69,7 +69,11 @@ def replay(folder: Path) -> tuple[int, str | None]:
     """How many answers were the recorded ones, and the first difference if there is one."""
     (_, head), *calls = _lines(folder / LOG)
     game = game_named(head.get("game"))
-    mind, alike, frame = Mind(game, make_settings(game.settings, head["settings"])), 0, "the start"
+    mind, alike, frame = (
+        GameDriver(game, make_settings(game.settings, head["settings"])),
+        0,
+        "the start",
+    )
     for number, line in calls:
         call, recorded = next(iter(line.items()), (None, None))
         if call == "see" and re.fullmatch(r"\d+\.png", str(recorded)):
@@ -110,7 +114,7 @@ def _lines(path: Path) -> list[tuple[int, dict[str, Any]]]:
     return lines
 
 
-def save_evidence(mind: Mind, folder: Path | None) -> Path | None:
+def save_evidence(mind: GameDriver, folder: Path | None) -> Path | None:
     """Keep the frame on which the pilot got stuck, with its debug picture. Gives their folder."""
     if mind.picture is None:
         return None

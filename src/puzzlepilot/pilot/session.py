@@ -14,13 +14,13 @@ from puzzlepilot._registry import candidates, check_setting_names
 from puzzlepilot.desktop import Desktop, open_desktop
 from puzzlepilot.errors import InputError, OutputError, PuzzlePilotError, SetupError
 from puzzlepilot.options import flag, make_settings, number, whole_number
-from puzzlepilot.pilot.brake import Brake
+from puzzlepilot.pilot.driver import GameDriver
 from puzzlepilot.pilot.finding import find_game
 from puzzlepilot.pilot.loop import Loop
-from puzzlepilot.pilot.mind import Mind
 from puzzlepilot.pilot.recording import Recorder, save_evidence
 from puzzlepilot.pilot.records import Outcome, Plan
 from puzzlepilot.pilot.single import only_pilot
+from puzzlepilot.pilot.stop_guard import StopGuard
 
 _log = logging.getLogger(__name__)
 
@@ -98,7 +98,7 @@ def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
         window, game = find_game(desktop, plan.window, candidates(plan.game))
         desktop.require_access(window)
         recorder = plan.record and Recorder(plan.record, game.name, plan.settings)
-        mind = Mind(game, make_settings(game.settings, plan.settings), recorder or None)
+        mind = GameDriver(game, make_settings(game.settings, plan.settings), recorder or None)
 
         def with_evidence(outcome: Outcome) -> None:
             if outcome.cause == "stuck":
@@ -109,7 +109,7 @@ def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
                     _log.warning("%s", error)
             report(outcome)
 
-        Loop(desktop, window, mind, Brake(desktop, escape), plan).run(with_evidence)
+        Loop(desktop, window, mind, StopGuard(desktop, escape), plan).run(with_evidence)
 
 
 def stay_resident(

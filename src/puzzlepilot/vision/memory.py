@@ -19,6 +19,7 @@ import numpy as np
 from puzzlepilot._files import data_folder, replacing
 from puzzlepilot.errors import InputError
 from puzzlepilot.vision.picture import Floats, Pixels
+from puzzlepilot.vision.regions import Mask
 
 FORMAT = 1
 
@@ -60,6 +61,19 @@ class Memory:
             labels[nearest] if distance <= self._radius**2 else None
             for nearest, distance in zip(squared.argmin(1), squared.min(1), strict=True)
         ]
+
+    def apply(self, tiles: Pixels, probabilities: Floats, columns: Sequence[str | None]) -> Mask:
+        """Overrule a classifier in place, where a tile was taught. Returns which tiles those were.
+
+        `probabilities` has a row for each tile, and `columns` names its columns. A row becomes
+        certain of the column whose name is one of the words of the taught label. A lesson that
+        names no column changes nothing, so None keeps a column from being taught.
+        """
+        taught = np.zeros(len(tiles), bool)
+        for index, label in enumerate(self.recall(tiles)):
+            if label and any(chosen := [name in label.split() for name in columns]):
+                probabilities[index], taught[index] = chosen, True
+        return taught
 
     def _current(self) -> tuple[Floats, Sequence[str]] | None:
         path = model_path(self._game)

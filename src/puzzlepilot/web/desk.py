@@ -9,6 +9,7 @@ from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from typing import Any, TypeVar
 
+from puzzlepilot import teach
 from puzzlepilot._registry import game_named
 from puzzlepilot._words import counted, places
 from puzzlepilot.desktop import open_desktop
@@ -17,7 +18,6 @@ from puzzlepilot.errors import InputError
 from puzzlepilot.game import Board, Game, Origin
 from puzzlepilot.inputs.item import Item
 from puzzlepilot.inputs.sources import items_in_stream, single
-from puzzlepilot.vision import teaching
 from puzzlepilot.vision.picture import Picture
 from puzzlepilot.web import views
 from puzzlepilot.web.follow import follow, windows_of
@@ -82,12 +82,12 @@ class Desk:
         sheet, board = self._corrected(question)
         if sheet.image is None:
             raise InputError("only a screenshot can be taught")
-        lesson = teaching.Lesson(Picture(sheet.image), board)
+        lesson = teach.Lesson(Picture(sheet.image), board)
         warnings: list[str] = []
         with self._teaching:
-            teaching.keep(sheet.game, lesson)
-            count = teaching.learn(sheet.game, warnings.append)
-        if wrong := teaching.misread_cells(sheet.game, lesson):
+            teach.keep(sheet.game, lesson)
+            count = teach.learn(sheet.game, warnings.append)
+        if wrong := teach.misread_cells(sheet.game, lesson):
             warnings.insert(0, f"it still reads {places(wrong)} otherwise")
         learned = f"learned {sheet.game.title} from {counted(count, 'picture')}"
         outcome = "; ".join(warnings) or "this one now reads as you have it"

@@ -11,7 +11,7 @@ from puzzlepilot.desktop import Desktop, Shot, Window, WindowGoneError, open_des
 from puzzlepilot.errors import InputError, NoBoardError
 from puzzlepilot.game import Game, Origin, Reading
 from puzzlepilot.inputs.item import Item
-from puzzlepilot.pilot.eyes import agree
+from puzzlepilot.pilot.watcher import agree
 from puzzlepilot.vision.picture import Picture
 
 _PAUSE, _SECOND_LOOK, _NO_BOARD_PAUSE = 0.06, 0.02, 0.2

@@ -3,7 +3,7 @@ import pytest
 import puzzlepilot
 from puzzlepilot.games.bookworm import formats
 from puzzlepilot.games.bookworm.rules import EMPTY, KINDS, RAINBOW, BookwormBoard, Tile
-from tests.support.corpus import label, screens
+from training.corpus import label, screens
 
 PLAIN = tuple(map(Tile, ["QU", *"IZERSTANDLOMEPA"]))
 

@@ -9,11 +9,11 @@ from puzzlepilot.desktop.simulated import SimulatedDesktop
 from puzzlepilot.games.bookworm import GAME, Settings, formats, words
 from puzzlepilot.games.bookworm.rules import Scoring, Tile
 from puzzlepilot.games.bookworm.simulate import Fight
-from puzzlepilot.pilot.brake import Brake
-from puzzlepilot.pilot.hands import Hands
+from puzzlepilot.pilot.actuator import Actuator
+from puzzlepilot.pilot.driver import GameDriver
 from puzzlepilot.pilot.loop import Loop
-from puzzlepilot.pilot.mind import Mind
 from puzzlepilot.pilot.records import Plan
+from puzzlepilot.pilot.stop_guard import StopGuard
 from tests.support.bookworm_standin import RealFight
 
 RACK = "C A T S  D O G E  V V W W  X X Z Z"
@@ -26,8 +26,8 @@ def packaged():
 
 def play(table, games=1, **settings):
     desktop, outcomes = SimulatedDesktop(table), []
-    mind = Mind(GAME, Settings(**settings))
-    loop = Loop(desktop, desktop.window, mind, Brake(desktop, bool), Plan(games=games))
+    mind = GameDriver(GAME, Settings(**settings))
+    loop = Loop(desktop, desktop.window, mind, StopGuard(desktop, bool), Plan(games=games))
     loop.run(outcomes.append)
     return outcomes
 
@@ -126,7 +126,7 @@ def test_a_blow_in_the_middle_of_a_word_costs_neither_the_word_nor_the_pace(tmp_
                 self.events["blow"], self.hearts = 1, self.hearts - 1
                 self._after(2, lambda: None)
 
-    monkeypatch.setattr(Hands, "slow_down", lambda hands: pytest.fail("the pilot slowed down"))
+    monkeypatch.setattr(Actuator, "slow_down", lambda hands: pytest.fail("the pilot slowed down"))
     table, settings = staged(tmp_path, RACK, "dogcats", kind=Interrupting)
     assert play(table, **settings)[0].message == "DOGCATS"
     assert table.events["click while busy"]

@@ -13,8 +13,8 @@ from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from tests.support import bookworm_standin
 from tests.support.bookworm_labels import crop_readings, true_board
-from tests.support.corpus import REPOSITORY, label, screens
-from tests.support.damage import jpeg, night_light, rescaled
+from training.corpus import REPOSITORY, label, screens
+from training.damage import jpeg, night_light, rescaled
 
 EVERY_KIND = formats.from_text(
     """

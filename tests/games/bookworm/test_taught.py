@@ -13,8 +13,8 @@ from puzzlepilot.games.bookworm.simulate import deal
 from tests.support import bookworm_standin
 from tests.support.bookworm_labels import true_board
 from tests.support.bookworm_standin import INVENTED, invented_ground
-from tests.support.corpus import screens
-from tests.support.damage import jpeg, rescaled
+from training.corpus import screens
+from training.damage import jpeg, rescaled
 
 
 def own_fight(board):

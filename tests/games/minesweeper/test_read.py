@@ -10,16 +10,16 @@ from PIL import Image, ImageDraw, ImageFont
 
 import puzzlepilot
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.minesweeper import cells, recognise, view
 from puzzlepilot.games.minesweeper import read as reader
+from puzzlepilot.games.minesweeper.read import cells, recognise, view
+from puzzlepilot.games.minesweeper.read.settle import settle
+from puzzlepilot.games.minesweeper.read.sheet import Sheet
 from puzzlepilot.games.minesweeper.rules import MinesweeperBoard, Size, result, symbols
-from puzzlepilot.games.minesweeper.settle import settle
-from puzzlepilot.games.minesweeper.sheet import Sheet
 from puzzlepilot.vision.grid import Grid, find_grids
 from puzzlepilot.vision.picture import Picture
-from tests.support.corpus import REPOSITORY
-from tests.support.damage import jpeg, rescaled
 from tests.support.minefields import STYLES, UNRULED, painted, position
+from training.corpus import REPOSITORY
+from training.damage import jpeg, rescaled
 
 SIZE = Size(14, 11, 27)
 BOARD = position(SIZE, Random(1), 0.55)

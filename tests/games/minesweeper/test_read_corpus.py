@@ -9,8 +9,8 @@ from puzzlepilot.games.minesweeper.read import read
 from puzzlepilot.games.minesweeper.rules import result
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
-from tests.support.corpus import label, screens
-from tests.support.damage import jpeg, rescaled
+from training.corpus import label, screens
+from training.damage import jpeg, rescaled
 
 pytestmark = pytest.mark.usefixtures("corpus")
 SCREENS = screens("minesweeper")

@@ -8,9 +8,9 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot import MinesweeperBoard
-from puzzlepilot.games.minesweeper.count import Count, count
 from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import Size, neighbours, symbols
+from puzzlepilot.games.minesweeper.solve.count import Count, count
 
 
 def answer(rows, mines=None, **settings):

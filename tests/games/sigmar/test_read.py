@@ -6,8 +6,8 @@ from PIL import Image, ImageDraw
 import puzzlepilot
 from puzzlepilot.games.sigmar import artwork, rules
 from puzzlepilot.games.sigmar.deal import deal
-from tests.support.corpus import label, screens
-from tests.support.damage import jpeg, rescaled
+from training.corpus import label, screens
+from training.damage import jpeg, rescaled
 
 
 def on_a_desktop(image, at=(150, 60)):

@@ -5,7 +5,7 @@ import pytest
 from puzzlepilot.games.slide import GAME, simulate
 from puzzlepilot.games.slide.formats import from_text
 from puzzlepilot.games.slide.simulate import Levels
-from puzzlepilot.pilot.rehearsal import rehearse
+from puzzlepilot.pilot.simulation import play_simulated
 from tests.support.standin import StandIn
 from tests.support.xserver import x_server
 
@@ -30,12 +30,12 @@ class Forgetful(Levels):
 
 def played(monkeypatch, table, **settings):
     monkeypatch.setattr(simulate, "table", lambda seed: table)
-    return rehearse(GAME, settings=settings)
+    return play_simulated(GAME, settings=settings)
 
 
 @pytest.mark.parametrize(("steer", "seed"), [("arrows", 2), ("wasd", 3), ("swipe", 4)])
 def test_each_way_of_steering_wins_in_the_fewest_moves(steer, seed):
-    rehearsal = rehearse(GAME, seed, {"steer": steer})
+    rehearsal = play_simulated(GAME, seed, {"steer": steer})
     assert (rehearsal.result, rehearsal.outcome.result) == ("won", "won")
     assert rehearsal.outcome.moves == 12
 

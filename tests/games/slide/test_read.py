@@ -14,8 +14,8 @@ from puzzlepilot.game import Reading
 from puzzlepilot.games.slide.draw import paint, render
 from puzzlepilot.games.slide.formats import from_text
 from puzzlepilot.geometry import Box, grid_layout
-from tests.support.corpus import REPOSITORY, label, screens
 from tests.support.slide import meaning
+from training.corpus import REPOSITORY, label, screens
 from training.slide_art.screens import invent_screen
 
 BOARD = from_text(

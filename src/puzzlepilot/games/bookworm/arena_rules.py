@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from puzzlepilot.games.bookworm import Settings
-from puzzlepilot.lab.flags import EVALUATE
 from puzzlepilot.options import number, option, options_of, whole_number
+from puzzlepilot.study.flags import EVALUATE
 
 LANDING_SECONDS = (0.64, 0.64, 0.64, 0.64, 0.79, 0.88, 0.89, 0.97, *[1.68] * 9)
 """From the click on Attack until the blow lands, by the word's length."""

@@ -10,7 +10,8 @@ from typing import Any
 
 from puzzlepilot._words import counted
 from puzzlepilot.games.bookworm.arena_rules import Conditions
-from puzzlepilot.lab.protocol import (
+from puzzlepilot.options import flag
+from puzzlepilot.study.protocol import (
     Experiment,
     Figure,
     Finding,
@@ -23,8 +24,7 @@ from puzzlepilot.lab.protocol import (
     Study,
     mean_mark,
 )
-from puzzlepilot.lab.results import Result, by_setting
-from puzzlepilot.options import flag
+from puzzlepilot.study.results import Result, by_setting
 
 TIME = Measure("arena_seconds", "Arena seconds", spread=True)
 BASELINE = "most-damage"

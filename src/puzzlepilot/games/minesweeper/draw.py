@@ -61,7 +61,7 @@ def overlay(canvas: Canvas, layout: Layout, solution: MinesweeperSolution) -> No
     A wrong flag's tick has a square frame. Each has its own shape, so colour is never needed.
     Other cells show their risk in percent.
     """
-    from puzzlepilot.games.minesweeper.explain import risk_mark
+    from puzzlepilot.games.minesweeper.solve.explain import risk_mark
 
     for cell in solution.conflict:
         canvas.rectangle(layout[cell], (*YELLOW, 70), VERMILION, layout[cell].width / 8)

@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlepilot.game import Reading
-from puzzlepilot.games.minesweeper import cells
-from puzzlepilot.games.minesweeper.count import contradicts
+from puzzlepilot.games.minesweeper.read import cells
 from puzzlepilot.games.minesweeper.rules import (
     COVERED,
     FLAG,
@@ -27,6 +26,7 @@ from puzzlepilot.games.minesweeper.rules import (
     neighbours,
     symbols,
 )
+from puzzlepilot.games.minesweeper.solve.count import contradicts
 from puzzlepilot.geometry import Cell
 from puzzlepilot.vision.picture import Floats
 

@@ -9,9 +9,9 @@ from puzzlepilot.games.sigmar import Settings
 from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.rules import SigmarBoard
 from puzzlepilot.games.sigmar.solve import solve
-from puzzlepilot.lab.flags import EVALUATE, borrowed
-from puzzlepilot.lab.protocol import CPU_TIME, Match, Measure, Outcome, Setting, Study
 from puzzlepilot.options import option
+from puzzlepilot.study.flags import EVALUATE, borrowed
+from puzzlepilot.study.protocol import CPU_TIME, Match, Measure, Outcome, Setting, Study
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,215 @@
+"""A solution in words: why each cell is safe, and why a guess is the best one."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from puzzlepilot._words import counted, place, places
+from puzzlepilot.game import Hint, Remark
+from puzzlepilot.games.minesweeper.rules import FLAG, UNOPENED, symbols
+from puzzlepilot.games.minesweeper.solve.count import Count, count
+from puzzlepilot.games.minesweeper.solve.guess import Guess, Option, safest
+from puzzlepilot.games.minesweeper.solve.proofs import name_numbers, prove
+from puzzlepilot.geometry import Cell
+
+if TYPE_CHECKING:
+    from puzzlepilot.games.minesweeper.solve import MinesweeperSolution
+
+_MOST_PROOFS = 200
+"""Cells to explain. A proof takes a few tenths of a millisecond."""
+_MOST_LINES = 20
+_WIDEST_MAP = 50
+_TIE = 1e-9
+
+Proof = tuple[Cell, ...] | None
+"""The numbers that prove a cell; none if it takes the total; None if they were not looked for."""
+
+
+def percent(chance: float, digits: int = 1) -> str:
+    """Rounded, but never to 0 or 100 from between them."""
+    step = 10.0**-digits
+    if 0 < 100 * chance < step:
+        return f"<{step:.{digits}f}%"
+    if 100 - step < 100 * chance < 100:
+        return f">{100 - step:.{digits}f}%"
+    return f"{chance:.{digits}%}"
+
+
+def risk_mark(risk: float) -> str:
+    """An uncertain cell's risk as a whole percentage, from 1 to 99."""
+    return str(min(max(round(100 * risk), 1), 99))
+
+
+def describe(solution: MinesweeperSolution) -> str:
+    if solution.probabilities is None:
+        return ""
+    lines = []
+    if solution.safe:
+        lines.append(f"{counted(len(solution.safe), 'safe cell')}:")
+        lines += _safe_lines(solution)
+    elif solution.guess:
+        lines += ["No cell is certainly safe.", *_guess_sentences(solution, solution.guess)]
+    if mines := solution.certain_mines:
+        lines.append(f"{counted(len(mines), 'certain mine')}: {places(mines)}")
+    if flags := solution.wrong_flags:
+        lines.append(f"{counted(len(flags), 'wrong flag')}, on safe ground: {places(flags)}")
+    if solution.safe and (chance := _win_probability(solution)) is not None:
+        lines.append(f"Perfect play wins {percent(chance)} of games from here.")
+    if solution.moves and solution.board.width <= _WIDEST_MAP:
+        lines[:0] = ["Mine risk in percent (S safe, * mine):", _risk_map(solution), ""]
+    return "\n".join(lines)
+
+
+def hints(solution: MinesweeperSolution) -> list[Hint]:
+    if not solution.moves:
+        return []
+    if solution.guess and not solution.safe:
+        return [Hint(" ".join(_guess_sentences(solution, solution.guess)), solution.moves)]
+    return [
+        Hint(f"Open {place(cell)}: safe{_by(solution, proof)}.", [cell])
+        for cell, proof in _proofs(solution, solution.safe, mine=False).items()
+    ]
+
+
+def remarks(solution: MinesweeperSolution) -> dict[Cell, Remark]:
+    found = {cell: Remark("!", f"{solution.message}.", "bad") for cell in solution.conflict}
+    if solution.probabilities is None:
+        return found
+    rows, about = solution.board.rows, "" if solution.exact else "About "
+    for cell, symbol in symbols(rows):
+        if symbol in UNOPENED:
+            risk = solution.risk(cell)
+            found[cell] = Remark(risk_mark(risk), f"{about}{percent(risk)} chance of a mine.")
+    for (r, c), proof in _proofs(solution, solution.safe, mine=False).items():
+        flag = " This flag is wrong." if rows[r][c] == FLAG else ""
+        found[r, c] = Remark("\u2713", f"Safe{_by(solution, proof)}.{flag}", "good")
+    covered = [(r, c) for r, c in solution.certain_mines if rows[r][c] in UNOPENED]
+    for cell, proof in _proofs(solution, covered, mine=True).items():
+        found[cell] = Remark("\u2715", f"A mine{_by(solution, proof)}.", "bad")
+    if (guess := solution.guess) and not solution.safe:
+        reason = " ".join(_guess_sentences(solution, guess))
+        found[guess.cell] = Remark(found[guess.cell].mark, reason, "good")
+    return found
+
+
+def extras(solution: MinesweeperSolution) -> dict[str, Any]:
+    keys: dict[str, Any] = {
+        "safe": solution.safe,
+        "certain_mines": solution.certain_mines,
+        "probabilities": solution.probabilities,
+        "exact": solution.exact,
+    }
+    if solution.probabilities is None:
+        return keys | {"conflict": solution.conflict}
+    proofs = _proofs(solution, solution.safe, mine=False)
+    keys["wrong_flags"] = solution.wrong_flags
+    keys["reasons"] = [
+        {"cell": cell, "numbers": proof, "uses_total": not proof}
+        for cell, proof in proofs.items()
+        if proof is not None
+    ]
+    if solution.assumed:
+        keys["assumed"] = dict(solution.assumed)
+    if (chance := _win_probability(solution)) is not None:
+        keys["win_probability"] = chance
+        keys["best_moves"] = solution.safe or _best_moves(solution)
+    if (guess := solution.guess) and not solution.safe:
+        keys["guess"] = {
+            "cell": guess.cell,
+            "risk": solution.risk(guess.cell),
+            "method": guess.method,
+            "reason": " ".join(_guess_sentences(solution, guess)[1:]),
+        }
+    return keys
+
+
+def _win_probability(solution: MinesweeperSolution) -> float | None:
+    return solution.guess.win_probability if solution.guess else None
+
+
+def _best_moves(solution: MinesweeperSolution) -> list[Cell]:
+    options = solution.guess.options if solution.guess else ()
+    return sorted(option.cell for option in options if option.worth == options[0].worth)
+
+
+def _proofs(solution: MinesweeperSolution, cells: Sequence[Cell], mine: bool) -> dict[Cell, Proof]:
+    rows = solution.board.rows
+    proofs: dict[Cell, Proof] = dict.fromkeys(cells)
+    for cell in cells[:_MOST_PROOFS]:
+        proofs[cell] = prove(rows, cell, mine=mine, reaches=(1, 2, 3))
+    if rest := [cell for cell in cells[:_MOST_PROOFS] if not proofs[cell]]:
+        free = count(rows, None) if solution.exact else None
+        by_numbers = {*free.safe, *free.mines} if isinstance(free, Count) else set(rest)
+        for cell in rest:
+            proofs[cell] = prove(rows, cell, mine=mine) if cell in by_numbers else ()
+    return proofs
+
+
+def _by(solution: MinesweeperSolution, proof: Proof) -> str:
+    if proof is None:
+        return ""
+    if not proof:
+        return f" by the total of {counted(solution.board.mines or 0, 'mine')}"
+    return f" by {name_numbers(solution.board.rows, proof)}"
+
+
+def _safe_lines(solution: MinesweeperSolution) -> list[str]:
+    groups = defaultdict(list)
+    for cell, proof in _proofs(solution, solution.safe, mine=False).items():
+        groups[proof].append(cell)
+    shown = [proof for proof in groups if proof is not None][:_MOST_LINES]
+    lines = [f"  {places(groups[proof], 40)}{_by(solution, proof)}" for proof in shown]
+    if rest := sorted(cell for proof in groups.keys() - shown for cell in groups[proof]):
+        lines.append(f"  {places(rest, 40)}")
+    return lines
+
+
+def _guess_sentences(solution: MinesweeperSolution, guess: Guess) -> list[str]:
+    """The move, and then the reason for it."""
+    risk = solution.risk(guess.cell)
+    move = f"Guess {place(guess.cell)}: {percent(risk)} chance of a mine."
+    plain = safest(solution.probabilities or [])
+    rival = plain.cell if plain and solution.risk(plain.cell) < risk - _TIE else None
+    options = {option.cell: option for option in guess.options}
+    if guess.method == "opening":
+        corner = "A corner is the likeliest cell to open an area."
+        return [move, corner if guess.cell == (0, 0) else "A little way in opens the most."]
+    if guess.method == "forced":
+        reason = "It is safe, or else in a 50/50 that nothing can settle, so waiting gains nothing."
+    elif guess.method == "safest":
+        reason = "Every safer cell would reveal nothing." if rival else "No cell is safer."
+    else:
+        reason = f"{'' if rival else 'No cell is safer. '}It {_merit(guess, options[guess.cell])}."
+    if not rival:
+        return [move, reason]
+    safer = f"{place(rival)} is safer, at {percent(solution.risk(rival))}"
+    if guess.method in ("forced", "safest"):
+        return [move, reason, f"{safer}."]
+    if rival in options:
+        return [move, reason, f"{safer}, but {_merit(guess, options[rival])}."]
+    return [move, reason, f"{safer}, but promises less."]
+
+
+def _merit(guess: Guess, option: Option) -> str:
+    if guess.method == "endgame":
+        return f"wins {percent(option.worth)} of games with perfect play"
+    if guess.method == "isolated":
+        return f"clears its closed-off region {percent(option.worth)} of the time"
+    if guess.method == "played-out":
+        return f"wins {percent(option.worth)} of games when every layout is played out"
+    return (
+        f"leads to a win in an estimated {percent(option.worth)} of games, with a "
+        f"{percent(option.progress, 0)} chance that a safe cell follows"
+    )
+
+
+def _risk_map(solution: MinesweeperSolution) -> str:
+    marks: dict[float | None, str] = {None: ".", 0: "S", 1: "*"}
+    risks = solution.probabilities or []
+    grid = [[marks.get(risk) or risk_mark(risk or 0) for risk in row] for row in risks]
+    margin = len(str(len(grid) - 1))
+    lines = [f"{'':{margin}}  " + "".join(f"{column:3}" for column in range(len(grid[0])))]
+    lines += [f"{r:{margin}} |" + "".join(f"{m:>3}" for m in row) for r, row in enumerate(grid)]
+    return "\n".join(lines)

@@ -1,0 +1,157 @@
+"""Minesweeper for `evaluate`: its flags, its agents, and the boards of the study."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from puzzlepilot.errors import InputError
+from puzzlepilot.games.minesweeper import Settings
+from puzzlepilot.games.minesweeper.field import Field, parse_size
+from puzzlepilot.games.minesweeper.rules import LEVELS, Size
+from puzzlepilot.games.minesweeper.study import agents, best, findings, report
+from puzzlepilot.games.minesweeper.study.agent_view import Agent, play
+from puzzlepilot.options import number, one_of, option, whole_number
+from puzzlepilot.study.flags import EVALUATE, borrowed, several
+from puzzlepilot.study.protocol import Experiment, Match, Outcome, Setting, Study
+
+MOST_SQUARES = 10_000
+
+
+def _board(text: str) -> Size:
+    size = parse_size(text)
+    if size.width * size.height > MOST_SQUARES:
+        raise ValueError(f"{size} is too large; the most is {MOST_SQUARES:,} squares")
+    return size
+
+
+def _share(text: str) -> float:
+    if text.endswith("%"):
+        return number(0, 100)(text[:-1]) / 100
+    return number(0, 1)(text)
+
+
+@dataclass(frozen=True)
+class Flags:
+    board: tuple[Size, ...] = option(
+        (),
+        "beginner, intermediate, expert (the default) or a size such as 30x16/99; or several",
+        parse=several(_board),
+        metavar="LIST",
+        commands=EVALUATE,
+    )
+    first_click: tuple[str, ...] = option(
+        ("classic",),
+        "classic: it is safe (the default); modern: so are its neighbours; or both",
+        parse=several(one_of("classic", "modern")),
+        metavar="LIST",
+        commands=EVALUATE,
+    )
+    jokers: tuple[float, ...] = option(
+        (),
+        "the share of the squares that may be opened without risk, such as 0.05; or several",
+        parse=several(_share),
+        metavar="LIST",
+        commands=EVALUATE,
+    )
+    solutions: tuple[int, ...] = option(
+        (),
+        "the most solutions that the constraint agents list (default: 3000); or several",
+        parse=several(whole_number(1, 10**9)),
+        metavar="LIST",
+        commands=EVALUATE,
+    )
+    effort: int = borrowed(Settings, "effort")
+
+
+def settings(flags: Flags) -> list[Setting]:
+    return [
+        {
+            "board": str(size),
+            "first_click": rule,
+            "jokers": share,
+            "solutions": limit,
+            "effort": flags.effort,
+        }
+        for size in flags.board or [LEVELS["expert"]]
+        for rule in flags.first_click
+        for share in flags.jokers or [0.0]
+        for limit in flags.solutions or [agents.MOST_SOLUTIONS]
+    ]
+
+
+def study_settings(flags: Flags) -> Sequence[Setting]:
+    if flags.board or flags.jokers or flags.solutions or len(flags.first_click) > 1:
+        raise InputError(
+            "--study sets --board, --jokers and --solutions; it takes one --first-click"
+        )
+    return [
+        *settings(replace(flags, board=report.BOARDS, jokers=(0.0, report.JOKERS))),
+        *settings(replace(flags, board=(report.LIMITS_BOARD,), solutions=report.OTHER_LIMITS)),
+    ]
+
+
+def _plays_in_study(agent: str, setting: Setting) -> bool:
+    return agent == "constraints" or setting["solutions"] == agents.MOST_SOLUTIONS
+
+
+def match(agent: Any, setting: Setting) -> Match:
+    size, modern = parse_size(setting["board"]), setting["first_click"] == "modern"
+    jokers = int(setting["jokers"] * size.width * size.height + 0.5)
+    if agent == "best":
+        return _best(size, modern, jokers, setting["effort"])
+    turn = _teaching_agent(agent, setting["solutions"]) if isinstance(agent, str) else agent
+
+    def play_game(seed: int) -> Outcome:
+        field = Field(size, seed, modern=modern)
+        play(turn, field, jokers, random.Random(seed))
+        return Outcome(field.won, (field.revealed,))
+
+    return Match(play_game)
+
+
+def _teaching_agent(name: str, limit: int) -> Agent:
+    by_name: dict[str, Agent] = {
+        "random": agents.random,
+        "simple": agents.simple,
+        "greedy": agents.greedy,
+        "constraints": partial(agents.constraints, limit=limit),
+        "simple-constraints": partial(agents.simple_constraints, limit=limit),
+    }
+    return by_name[name]
+
+
+def _best(size: Size, modern: bool, jokers: int, effort: int) -> Match:
+    def play_game(seed: int) -> Outcome:
+        played = best.play_game(size, seed, modern=modern, effort=effort, jokers=jokers)
+        return Outcome(played.won, (played.revealed,))
+
+    return Match(play_game)
+
+
+STUDY = Study(
+    flags=Flags,
+    agents={
+        "random": "opens any covered square",
+        "simple": "follows one number at a time, and guesses at random",
+        "greedy": "follows one number at a time, and guesses by the density of mines around it",
+        "constraints": "lists the ways to place the mines, up to --solutions",
+        "simple-constraints": "follows one number at a time, and lists only when stuck",
+        "best": "the player that solve and play use",
+    },
+    settings=settings,
+    match=match,
+    measures=(report.REVEALED,),
+    takes_own_agents=True,
+    experiment=Experiment(
+        description="the standard boards, five sizes and six densities, with and without jokers",
+        settings=study_settings,
+        games=20_000,
+        figures=report.figures,
+        findings=findings.findings,
+        plays=_plays_in_study,
+    ),
+)

@@ -1,0 +1,197 @@
+"""Clicks, swipes and keys. Just before each press, what the last look took for granted is checked:
+the window has not moved, nothing lies over the spot, and the pointer is where we put it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from puzzlepilot._keys import split_keys
+from puzzlepilot._words import place
+from puzzlepilot.actions import Action, Button, Click, Press, Swipe
+from puzzlepilot.desktop import Desktop, Shot, Window
+from puzzlepilot.game import Reading
+from puzzlepilot.geometry import Box, Cell, Point
+from puzzlepilot.pilot.records import Halt
+from puzzlepilot.pilot.stop_guard import StopGuard, signals_deferred
+
+_SLOWEST = 0.12
+"""Seconds. Three times the longest hold that any game is reported to need."""
+_LINGER = 8
+"""The pointer rests on a step's last click this many times as long as the pace has slowed."""
+_DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_SWIPE_STAGES = 4
+
+
+class Hindered(Exception):
+    """An action was not made, because the desktop is not as it was. Looking again may help."""
+
+    def __init__(self, message: str, *, raising_helps: bool = False) -> None:
+        super().__init__(message)
+        self.raising_helps = raising_helps
+
+
+class Actuator:
+    def __init__(self, desktop: Desktop, window: Window, brake: StopGuard, pace: float) -> None:
+        self._desktop, self._window, self._brake = desktop, window, brake
+        self.pace = self._quickest = pace
+
+    def slow_down(self) -> None:
+        self.pace = max(self._quickest, min(1.5 * self.pace + 0.004, _SLOWEST))
+
+    def speed_up(self) -> None:
+        """Creep back after a step that worked, so that one hiccup does not slow a whole run."""
+        self.pace = max(self._quickest, 0.93 * self.pace)
+
+    def perform(self, actions: Sequence[Action], reading: Reading[Any], shot: Shot) -> None:
+        """Make the actions and park the pointer. None is made if any is out of bounds."""
+        paths = [_path(action, reading, shot) for action in actions]
+        try:
+            for action, path in zip(actions, paths, strict=True):
+                if isinstance(action, Press):
+                    self._press(action.key, reading, shot)
+                else:
+                    self._drag(path, action.button if isinstance(action, Click) else "left", shot)
+        except Hindered:
+            self.park(reading, shot)
+            raise
+        if any(paths):
+            # A busy game may drop a click if the pointer has left by the time that it gets to it.
+            self._desktop.sleep(min(_LINGER * (self.pace - self._quickest), _SLOWEST))
+            self.park(reading, shot)
+
+    def point_at(self, cell: Cell, reading: Reading[Any], shot: Shot) -> None:
+        """Glide to a cell, slowly enough for the eye to follow, and click nothing."""
+        x, y = end = _whole(shot.to_desktop(reading.layout[cell].centre))
+        from_x, from_y = self._brake.left_at or end
+        for left in (0.6, 0.3, 0.1, 0.0):
+            self._move(_whole((x + left * (from_x - x), y + left * (from_y - y))))
+            self._brake.sleep(0.02)
+        self._brake.sleep(max(0.1, 3 * self.pace))
+
+    def park(self, reading: Reading[Any], shot: Shot) -> None:
+        """Take the pointer off the board, where it would hide or shade a cell."""
+        spot = _parking_spot(reading, shot)
+        if self._desktop.reaches(self._window, spot) or not shot.area.contains(spot):
+            self._move(spot)
+
+    def _move(self, point: Point) -> None:
+        self._brake.check()
+        if self._brake.left_at is None and (start := self._desktop.pointer()):
+            self._brake.note(start)
+        self._desktop.move(point)
+        self._brake.note(point)
+        # Off the screen's edge the pointer stops short, and that is not the user's doing.
+        arrived = self._desktop.pointer() or point
+        if arrived != point and not self._on_a_monitor(point):
+            self._brake.note(arrived)
+
+    def _on_a_monitor(self, point: Point) -> bool:
+        return any(m.monitor and m.monitor.contains(point) for m in self._desktop.monitors())
+
+    def _drag(self, path: Sequence[Point], button: Button, shot: Shot) -> None:
+        """A click is a drag along a path of one point."""
+        self._move(path[0])
+        self._brake.sleep(self.pace)
+        self._check_window(shot)
+        if not all(self._desktop.reaches(self._window, point) for point in path):
+            raise Hindered("the board is covered, or off the screen", raising_helps=True)
+        if math.dist(self._desktop.pointer() or path[0], path[0]) > 1.5:
+            raise Hindered("the pointer does not stay where it is put")
+        with self._holding(button):
+            self._desktop.sleep(self.pace)
+            for point in path[1:]:
+                self._move(point)
+                self._desktop.sleep(self.pace)
+        self._desktop.sleep(self.pace)  # Whatever comes next begins by asking the brake.
+
+    @contextmanager
+    def _holding(self, button: Button) -> Iterator[None]:
+        with signals_deferred():
+            try:
+                self._desktop.button(button, True)
+                yield
+            finally:
+                self._desktop.button(button, False)
+
+    def _press(self, key: str, reading: Reading[Any], shot: Shot) -> None:
+        self._brake.check()
+        self._check_window(shot)
+        if not self._gets_keys(shot.to_desktop(Box.enclosing(reading.layout.values()).centre)):
+            raise Hindered("the game does not have the keyboard focus", raising_helps=True)
+        with signals_deferred():
+            self._desktop.keys(split_keys(key), self.pace)
+        self._brake.sleep(self.pace)
+
+    def _gets_keys(self, middle: Point) -> bool:
+        focused = self._desktop.focused()
+        if not self._window.monitor:
+            return focused == self._window.id
+        # The board was found on a bare monitor, so its window is the one that lies over it.
+        windows = self._desktop.windows()
+        over = [window.id for window in windows if self._desktop.area(window).contains(middle)]
+        return not windows or over[:1] == [focused]
+
+    def _check_window(self, shot: Shot) -> None:
+        if self._desktop.area(self._window) != shot.area:
+            raise Hindered("the window keeps moving")
+        # With Ctrl down a click is another click altogether: in some games it plants a flag.
+        if self._desktop.held():
+            raise Hindered("a modifier key or a mouse button is held down")
+
+
+def _path(action: Action, reading: Reading[Any], shot: Shot) -> list[Point]:
+    """Where the pointer goes for an action, in desktop units."""
+    if isinstance(action, Press):
+        return []
+    box = _target(action.start if isinstance(action, Swipe) else action.target, reading)
+    inside = Box(0, 0, *shot.size)
+    x, y = box.centre
+    if not inside.contains((x, y)):
+        raise Halt("part of the game lies outside its window; make the window larger")
+    pixels = [(x, y)]
+    if isinstance(action, Swipe):
+        dx, dy = _DIRECTIONS[action.direction]
+        reach = max(1.5 * box.width, 60) / _SWIPE_STAGES
+        stages = range(1, _SWIPE_STAGES + 1)
+        pixels += filter(
+            inside.contains, [(x + dx * reach * n, y + dy * reach * n) for n in stages]
+        )
+    return [_whole(shot.to_desktop(pixel)) for pixel in pixels]
+
+
+def _target(target: Cell | str, reading: Reading[Any]) -> Box:
+    if isinstance(target, str):
+        if target not in reading.controls:
+            raise Halt(f"the {target} button is not in view")
+        return reading.controls[target]
+    if target not in reading.layout:
+        raise Halt(f"the board has no cell {place(target)}")
+    if target in reading.unsure:
+        raise Halt(f"the next move is at {place(target)}, which could not be read for sure")
+    return reading.layout[target]
+
+
+def _parking_spot(reading: Reading[Any], shot: Shot) -> Point:
+    """Beside the board and off its buttons; in the window if there is room, to keep its focus."""
+    board = Box.enclosing(reading.layout.values())
+    gap = next(iter(reading.layout.values())).width
+    (x, y), (width, height) = board.centre, shot.size
+    # A pointer's picture hangs down and to the right of its tip, so those sides come first.
+    spots = [
+        (min(board.right + gap, (board.right + width) / 2), y),
+        (x, min(board.bottom + gap, (board.bottom + height) / 2)),
+        (max(board.left - gap, board.left / 2), y),
+        (board.left, max(board.top - gap, board.top / 2)),
+    ]
+    busy = [box.grown(2) for box in (board, *reading.controls.values())]
+    window = Box(0, 0, width, height)
+    free = (s for s in spots if window.contains(s) and not any(box.contains(s) for box in busy))
+    return _whole(shot.to_desktop(next(free, (width + 4, y))))
+
+
+def _whole(point: Point) -> Point:
+    return math.floor(point[0]), math.floor(point[1])

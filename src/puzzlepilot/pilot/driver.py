@@ -1,0 +1,83 @@
+"""The game's side of the loop: its reader and its player.
+
+Nothing else calls them, and every call can be logged. So a log holds all that a run depended on,
+and playing it back needs neither a desktop nor a clock.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from puzzlepilot._words import place
+from puzzlepilot.actions import Action, Click, Decision, Finish, Press, Step, Stop, Wait
+from puzzlepilot.errors import BoardError, NoBoardError
+from puzzlepilot.game import Game, Reading
+from puzzlepilot.vision.picture import Picture
+
+Journal = Callable[[str, Any], None]
+"""Takes the name of one of `GameDriver`'s methods, with its picture or its answer."""
+
+
+class GameDriver:
+    def __init__(self, game: Game, settings: Any, journal: Journal | None = None) -> None:
+        self.game, self.settings = game, settings
+        self.player = game.controls.player(settings)
+        self.picture: Picture | None = None
+        self.reading: Reading[Any] | None = None
+        """Of the newest picture; None if that shows no board."""
+        self.last_reading: Reading[Any] | None = None
+        self._step: Step | None = None
+        self._journal = journal or (lambda call, value: None)
+
+    def see(self, picture: Picture) -> None:
+        self._journal("see", picture)
+        self.picture, self.reading = picture, None
+        try:
+            reading = self.game.read.read(picture, self.last_reading)
+        except (NoBoardError, BoardError):
+            return
+        self.reading = self.last_reading = self.player.review(picture, reading)
+
+    def decide(self) -> Decision:
+        decision = self.player.decide(self.reading) if self.reading else self.player.unseen()
+        self._step = decision if isinstance(decision, Step) else None
+        self._journal("decide", in_words(decision))
+        return decision
+
+    def restart(self) -> Step | None:
+        self._step = self.player.restart(self.last_reading) if self.last_reading else None
+        self._journal("restart", in_words(self._step))
+        return self._step
+
+    def done(self) -> bool:
+        """Whether the newest picture shows what the last step was meant to bring about."""
+        done = bool(self._step and self.reading and self._step.done(self.reading))
+        self._journal("done", done)
+        return done
+
+    def next_game(self) -> None:
+        self._journal("next_game", None)
+        self.player = self.player.successor() or self.game.controls.player(self.settings)
+
+
+def in_words(said: Decision | Action | bool | None) -> Any:
+    """A decision as one line, for the log and the recording."""
+    match said:
+        case None | bool():
+            return said
+        case Step(actions):
+            return ", ".join(map(in_words, actions)) or "watch"
+        case Wait(reason):
+            return f"wait: {reason}"
+        case Stop(reason):
+            return f"stop: {reason}"
+        case Finish(result):
+            return result
+        case Click(target, button):
+            verb = "click" if button == "left" else "right-click"
+            return f"{verb} {target if isinstance(target, str) else place(target)}"
+        case Press(key):
+            return f"press {key}"
+        case _:
+            return f"swipe {said.direction} from {place(said.start)}"

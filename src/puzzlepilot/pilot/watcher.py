@@ -1,0 +1,78 @@
+"""Looking at the window. A picture is believed once two looks in a row agree.
+
+Readings are compared, not pixels, because some games never stop moving around their board.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from puzzlepilot.desktop import Desktop, Shot, Window
+from puzzlepilot.game import Reading
+from puzzlepilot.pilot.driver import GameDriver
+from puzzlepilot.pilot.stop_guard import StopGuard
+from puzzlepilot.vision.picture import Picture
+
+_SOONEST, _LATEST = 0.006, 0.08
+"""Seconds between looks: short just after an action, and longer while nothing comes of it."""
+_UNREST = 10.0
+"""Seconds after which a board that never holds still is given up."""
+
+
+class Watcher:
+    def __init__(
+        self, desktop: Desktop, window: Window, mind: GameDriver, brake: StopGuard
+    ) -> None:
+        self._desktop, self._window, self._mind, self._brake = desktop, window, mind, brake
+        self.shot: Shot | None = None
+        self.looked_at = -math.inf
+        """When the newest shot was asked for."""
+
+    def look(self) -> bool:
+        """Take one more look, and tell whether it agrees with the one before."""
+        self.looked_at = self._desktop.now()
+        before, self.shot = self.shot, self._desktop.capture(self._window)
+        if self.shot == before:
+            return True
+        earlier = self._mind.reading
+        self._mind.see(Picture(self.shot.image()))
+        same_place = before is not None and before.area == self.shot.area
+        return same_place and agree(earlier, self._mind.reading)
+
+    def settle(self) -> bool:
+        """Look until the board holds still. False if it does not."""
+        deadline = self._desktop.now() + _UNREST
+        while not self.look():
+            if self.looked_at > deadline:
+                return False
+            self._brake.sleep(2 * _SOONEST)
+        return True
+
+    def watch(self, patience: float) -> bool:
+        """Look until the last step is seen to be done. False if it is not, in time."""
+        deadline = self._desktop.now() + patience
+        pause, judged = _SOONEST, None
+        self.look()  # The look before this one was taken before the step, so they prove nothing.
+        while True:
+            self._brake.sleep(pause)
+            steady = self.look()
+            if steady and judged is not self._mind.picture:
+                judged = self._mind.picture
+                if self._mind.done():
+                    return True
+            # The verdict rests on a look begun after the deadline, however slow this machine is.
+            if self.looked_at > deadline + (0 if steady else patience):
+                return False
+            pause = min(pause * 1.4, _LATEST) if steady else 2 * _SOONEST
+
+
+def agree(one: Reading[Any] | None, other: Reading[Any] | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    if one.board != other.board or set(one.unsure) != set(other.unsure):
+        return False
+    return one.layout == other.layout or all(
+        cell in other.layout and math.dist(box.centre, other.layout[cell].centre) < box.width / 10
+        for cell, box in one.layout.items()
+    )

@@ -1,0 +1,130 @@
+"""What a game's `study` part fills in: one `Study` record, named `STUDY`.
+
+An *agent* is a way of playing. A *setting* is the conditions that it plays under, as flat JSON. A
+*point* is one agent in one setting. Game number n has the same seed at every point, so all agents
+meet the same boards, and the result does not depend on which worker plays which game.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from puzzlepilot.errors import InputError
+
+if TYPE_CHECKING:
+    from puzzlepilot.game import Game
+    from puzzlepilot.study.results import Result
+
+Setting = Mapping[str, Any]
+
+
+class Measure(NamedTuple):
+    """A number that is taken of every game."""
+
+    name: str
+    label: str
+    spread: bool = False
+    """Whether to report its extremes and quantiles as well as its mean."""
+
+
+CPU_TIME = Measure("seconds", "CPU seconds", spread=True)
+"""The runner takes this one itself."""
+
+
+class Outcome(NamedTuple):
+    won: bool
+    values: tuple[float, ...] = ()
+    """One for each of `Study.measures`. NaN stands for none, and is left out of the figures."""
+
+
+class Match(NamedTuple):
+    """How to play the games of one point: `play(deal(seed))`. Only `play` is timed."""
+
+    play: Callable[[Any], Outcome]
+    deal: Callable[[int], Any] = int
+
+
+class Mark(NamedTuple):
+    """A plotted value and its interval. A text for `x` gives a row, not a place on a line."""
+
+    x: float | str
+    y: float
+    interval: tuple[float, float] | None
+
+
+def win_mark(x: float | str, result: Result) -> Mark:
+    """A win rate in percent."""
+    low, high = result.interval
+    return Mark(x, 100 * result.win_rate, (100 * low, 100 * high))
+
+
+def mean_mark(x: float | str, result: Result, measure: Measure, scale: float = 1) -> Mark:
+    summary = result.measures.get(measure.name)
+    if summary is None:
+        return Mark(x, math.nan, None)
+    ends = summary.mean_interval
+    return Mark(x, scale * summary.mean, ends and (scale * ends[0], scale * ends[1]))
+
+
+class Panel(NamedTuple):
+    title: str
+    x_label: str
+    y_label: str
+    series: Mapping[str, Sequence[Mark]]
+    """By agent."""
+    logarithmic: bool = False
+
+
+class Figure(NamedTuple):
+    name: str
+    """The picture's file name, without its ending."""
+    title: str
+    rows: Sequence[Sequence[Panel]]
+
+
+class Finding(NamedTuple):
+    claim: str
+    verdict: Literal["holds", "holds in part", "does not hold"]
+    evidence: str
+
+
+class Experiment(NamedTuple):
+    """What `--study` runs, and what it makes of the results."""
+
+    description: str
+    settings: Callable[[Any], Sequence[Setting]]
+    games: int
+    figures: Callable[[Sequence[Result]], Sequence[Figure]]
+    findings: Callable[[Sequence[Result]], Sequence[Finding]]
+    """Leaves out a claim whose agents did not play."""
+    plays: Callable[[str, Setting], bool] = lambda agent, setting: True
+    """False for a point that would only repeat another."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """What the runner knows of a game. Creating one should import nothing heavy."""
+
+    flags: type[Any]
+    """A frozen dataclass of `puzzlepilot.options.option` fields."""
+    agents: Mapping[str, str]
+    """What each agent does, by name."""
+    settings: Callable[[Any], Sequence[Setting]]
+    """The settings that an instance of `flags` asks for."""
+    match: Callable[[Any, Setting], Match]
+    """Takes one of the names in `agents`, or the user's own object."""
+    measures: tuple[Measure, ...] = ()
+    minimise: Measure | None = None
+    """What makes one agent better than another, if not its win rate."""
+    takes_own_agents: bool = False
+    experiment: Experiment | None = None
+
+
+def study_of(game: Game) -> Study:
+    study = getattr(game.part("study"), "STUDY", None)
+    if not isinstance(study, Study):
+        raise InputError(f"{game.name} has no agents to compare")
+    return study

@@ -1,0 +1,163 @@
+"""Find a rectangular grid of cells anywhere in a picture, whatever its look.
+
+    for grid in find_grids(picture):
+        tiles = grid.tiles(picture, 16)     # one small picture for each cell of grid.layout
+
+Cells must be about square and 9 to 400 pixels wide. `vision.periods` finds places that repeat,
+and `vision.rulings` grows each into a grid along its lines. Where cells are round, soft or
+textured there are no lines to follow, and `vision.folds` measures how far the pattern goes on.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress, pairwise
+
+import numpy as np
+
+from puzzlepilot.geometry import Axes, Box, Layout
+from puzzlepilot.vision.grid.gridlines import grow
+from puzzlepilot.vision.grid.periodic_extent import spread
+from puzzlepilot.vision.grid.periods import Pyramid, Seed, find_seeds
+from puzzlepilot.vision.picture import Picture, Pixels
+from puzzlepilot.vision.regions import Mask
+
+_METHODS = (grow, 12), (spread, 3)
+"""Each with the number of seeds that it may try."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The lines between the cells and around them, in the picture's pixels."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+
+    @property
+    def rows(self) -> int:
+        return len(self.ys) - 1
+
+    @property
+    def columns(self) -> int:
+        return len(self.xs) - 1
+
+    @property
+    def box(self) -> Box:
+        return Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
+
+    @property
+    def pitch(self) -> tuple[float, float]:
+        """A cell's mean width and height."""
+        return self.box.width / self.columns, self.box.height / self.rows
+
+    @property
+    def axes(self) -> Axes:
+        across, down = self.pitch
+        return Axes(self.layout[0, 0].centre, (across, 0), (0, down))
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Each cell's box, row by row."""
+        return {
+            (row, column): Box(left, top, right, bottom)
+            for row, (top, bottom) in enumerate(pairwise(self.ys))
+            for column, (left, right) in enumerate(pairwise(self.xs))
+        }
+
+    def tiles(self, picture: Picture, side: int, only: Mask | None = None) -> Pixels:
+        """Each cell as a square tile, row by row; with `only`, just where that is true."""
+        if only is not None:
+            if only.mean() > 0.2:
+                return self.tiles(picture, side)[only]
+            return picture.tiles(compress(self.layout.values(), only.tolist()), side)
+        tiles = np.empty((self.rows, self.columns, side, side, 3), np.uint8)
+        for top, bottom in _even_runs(self.ys):
+            for left, right in _even_runs(self.xs):
+                box = Box(self.xs[left], self.ys[top], self.xs[right], self.ys[bottom])
+                sheet = picture.resample(box, (right - left) * side, (bottom - top) * side)
+                block = sheet.reshape(bottom - top, side, right - left, side, 3)
+                tiles[top:bottom, left:right] = block.swapaxes(1, 2)
+        return tiles.reshape(-1, side, side, 3)
+
+    def touched(self, marks: Mask, left: int, top: int) -> Mask:
+        """For each cell, whether it holds a mark. `marks` covers the grid, from this corner on."""
+        rows = (np.round(self.ys).astype(int) - top).clip(0, len(marks))
+        columns = (np.round(self.xs).astype(int) - left).clip(0, marks.shape[1])
+        bands = np.stack([marks[start:end].any(axis=0) for start, end in pairwise(rows)])
+        cells = np.logical_or.reduceat(bands[:, : columns[-1]], columns[:-1], axis=1)
+        return np.asarray(cells.reshape(self.rows * self.columns, -1).any(axis=1))
+
+    def beyond(self, side: int) -> Grid:
+        """The line of cells just outside the left, top, right or bottom side: 0 to 3."""
+        lines, step = (self.xs, self.ys)[side % 2], self.pitch[side % 2]
+        outer = (lines[0] - step, lines[0]) if side < 2 else (lines[-1], lines[-1] + step)
+        return Grid(self.xs, outer) if side % 2 else Grid(outer, self.ys)
+
+    def fits(self, picture: Picture) -> bool:
+        """Whether no more than a sliver of the outer cells lies beyond the picture."""
+        bounds = Box(0, 0, picture.width, picture.height).grown(0.2 * self.pitch[0])
+        return bounds.contains(self.box[:2]) and bounds.contains(self.box[2:])
+
+    def joined(self, other: Grid) -> Grid:
+        """This grid together with one of the lines `beyond` it."""
+        return Grid(tuple(sorted({*self.xs, *other.xs})), tuple(sorted({*self.ys, *other.ys})))
+
+
+def find_grids(picture: Picture, least: int = 3) -> Iterator[Grid]:
+    """Every grid with at least `least` cells each way, as it is found: the most regular first."""
+    pyramid = Pyramid(picture)
+    return grids_from(pyramid, find_seeds(pyramid), least)
+
+
+def grids_from(pyramid: Pyramid, all_seeds: list[Seed], least: int = 3) -> Iterator[Grid]:
+    """`find_grids`, for a caller that has a further use for the seeds."""
+    grids: list[Grid] = []
+    for method, attempts in _METHODS:
+        seeds = [seed for seed in all_seeds if not any(_explains(grid, seed) for grid in grids)]
+        for _ in range(attempts):
+            if not seeds:
+                break
+            seed, *seeds = seeds
+            if lines := method(pyramid, seed, least):
+                grid = Grid(tuple(lines[0].tolist()), tuple(lines[1].tolist()))
+                seeds = [other for other in seeds if not _explains(grid, other)]
+                known = _same if method is grow else _mostly_within
+                if not any(known(grid, other) for other in grids):
+                    grids.append(grid)
+                    yield grid
+            else:
+                seeds = [other for other in seeds if not _alike(seed, other)]
+
+
+def _same(grid: Grid, other: Grid) -> bool:
+    alike = (grid.rows, grid.columns) == (other.rows, other.columns)
+    return alike and math.dist(grid.box, other.box) < grid.pitch[0] / 4
+
+
+def _mostly_within(grid: Grid, other: Grid) -> bool:
+    """Whether the grid adds little to another of its pitch."""
+    one, two = grid.box, other.box
+    wide = min(one.right, two.right) - max(one.left, two.left)
+    high = min(one.bottom, two.bottom) - max(one.top, two.top)
+    within = max(wide, 0) * max(high, 0) > 0.7 * one.width * one.height
+    return within and math.isclose(grid.pitch[0], other.pitch[0], rel_tol=0.1)
+
+
+def _explains(grid: Grid, seed: Seed) -> bool:
+    """Whether the seed is this grid again, or every second or third line of it."""
+    times = seed.across / grid.pitch[0]
+    inside = grid.box.grown(seed.reach * 0.7).contains((seed.x, seed.y))
+    return inside and times > 0.8 and abs(times - round(times)) < 0.12 * times
+
+
+def _alike(seed: Seed, other: Seed) -> bool:
+    near = math.dist(seed[:2], other[:2]) < 2.1 * seed.reach
+    return near and math.isclose(seed.across, other.across, rel_tol=0.05)
+
+
+def _even_runs(lines: tuple[float, ...]) -> list[tuple[int, int]]:
+    bends = np.flatnonzero(np.abs(np.diff(lines, 2)) > 1e-3) + 1
+    return list(pairwise([0, *bends.tolist(), len(lines) - 1]))
