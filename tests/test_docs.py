@@ -2,8 +2,11 @@
 
 `sh` and `python` blocks run as they stand, in a copy of examples/. A `console` block holds commands
 that are slow or need a screen: `evaluate` runs with few games, and the others' flags are checked.
+Where a `console` block shows output, its command runs and must print that; `...` stands for
+lines that are left out. The README's examples run one folder up, as in the repository's root.
 """
 
+import doctest
 import os
 import re
 import shlex
@@ -16,7 +19,9 @@ import pytest
 
 from training.corpus import REPOSITORY
 
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+README = REPOSITORY / "README.md"
+PAGES = [README, *sorted(REPOSITORY.glob("docs/*.md"))]
+MOST_WORDS = 10_000
 
 
 def blocks(page, *languages):
@@ -31,6 +36,15 @@ def typed_commands():
                 yield pytest.param(shlex.split(line, comments=True), id=f"{page.stem}: {line}")
 
 
+def transcripts(page):
+    """Each command on the page that is shown with its output, and that output."""
+    return [
+        found
+        for _, text in blocks(page, "console")
+        for found in re.findall(r"^\$ (.*[^\\\n])\n((?:[^$].*\n)+)", text, re.MULTILINE)
+    ]
+
+
 @pytest.fixture
 def examples(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(REPOSITORY / "examples", tmp_path / "examples"))
@@ -43,13 +57,26 @@ def examples(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.stem
 )
-def test_the_examples_run(page, examples):
+def test_the_examples_run(page, examples, monkeypatch):
+    monkeypatch.chdir(".." if page == README else ".")
     runners = {"sh": ["bash", "-eo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
     for language, text in blocks(page, *runners):
         done = subprocess.run(
             [*runners[language], text], stdin=subprocess.DEVNULL, capture_output=True, text=True
         )
         assert done.returncode == 0, f"{text}\n{done.stderr}"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page == README or transcripts(page)], ids=lambda p: p.stem
+)
+def test_the_output_that_is_shown_is_real(page, cli, examples, monkeypatch):
+    monkeypatch.chdir(".." if page == README else ".")
+    assert transcripts(page)
+    for command, shown in transcripts(page):
+        outcome = cli(*shlex.split(command, comments=True)[1:])
+        assert outcome.status == 0, outcome.err
+        assert doctest.OutputChecker().check_output(shown, outcome.out, doctest.ELLIPSIS), command
 
 
 def ours(*start):
@@ -85,6 +112,30 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+def test_the_scripts_named_in_the_text_exist():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    scripts = re.findall(r"\b(benchmarks|training)\.(?!md)(\w+)", manual)
+    assert scripts
+    assert [s for s in scripts if not REPOSITORY.joinpath(*s).with_suffix(".py").exists()] == []
+
+
+def test_the_pictures_in_the_readme_exist():
+    pictures = re.findall(r'<img src="([^"]+)"', README.read_text("utf-8"))
+    assert [name for name in pictures if not (REPOSITORY / name).exists()] == []
+
+
+def test_the_headline_figures_come_from_the_benchmarks():
+    figure = r"(\d+(?:\.\d+)?)"
+    headlines = re.findall(rf"{figure}(?:%| ms)", README.read_text("utf-8"))
+    measured = re.findall(figure, (REPOSITORY / "docs/benchmarks.md").read_text("utf-8"))
+    assert headlines
+    assert set(headlines) <= set(measured)
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) < MOST_WORDS
+
+
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
+    readme = README.read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
