@@ -13,8 +13,8 @@ from PIL import Image
 
 from benchmarks.timing import COMMAND, usage
 from puzzlepilot._registry import games
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import Size
+from puzzlepilot.games.minesweeper.simulate.field import Field
 
 DESKTOPS = {"1080p": (1920, 1080), "ten times 1080p": (6072, 3415), "8K": (7680, 4320)}
 

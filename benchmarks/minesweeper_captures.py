@@ -20,9 +20,9 @@ from PIL import Image
 
 import puzzlepilot
 from puzzlepilot.desktop import Window
-from puzzlepilot.games.minesweeper.field import Field, adjacency, deal
 from puzzlepilot.games.minesweeper.read import read
 from puzzlepilot.games.minesweeper.rules import LEVELS, MinesweeperBoard, Size, result
+from puzzlepilot.games.minesweeper.simulate.field import Field, adjacency, deal
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from tests.support import minesweepers

@@ -12,10 +12,10 @@ import ms_toollib
 from benchmarks.timing import race
 from puzzlepilot import MinesweeperBoard
 from puzzlepilot.games.minesweeper import MOST_EFFORT, Settings
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import LEVELS
+from puzzlepilot.games.minesweeper.simulate.field import Field
 from puzzlepilot.games.minesweeper.solve import solve
-from puzzlepilot.games.minesweeper.solve.count import count
+from puzzlepilot.games.minesweeper.solve.count_layouts import count
 from puzzlepilot.games.minesweeper.study.best import play_game
 from training.corpus import need_corpus
 

@@ -16,7 +16,7 @@ from puzzlepilot._native import MinesPlayer
 from puzzlepilot.games.minesweeper import DEFAULT_EFFORT
 from puzzlepilot.games.minesweeper.rules import LEVELS
 from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, WEIGHTS, Effort
-from training.minesweeper_practice import Floats, practise
+from training.minesweeper_selfplay import Floats, practise
 
 EXPERT = LEVELS["expert"]
 FIRST_SEED = 2**61

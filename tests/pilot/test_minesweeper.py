@@ -7,14 +7,14 @@ from puzzlepilot.desktop.simulated import SimulatedDesktop
 from puzzlepilot.games.minesweeper.draw import render
 from puzzlepilot.games.minesweeper.read import read
 from puzzlepilot.games.minesweeper.rules import FLAG, LEVELS, NUMBERS, QUESTION, Size, symbols
-from puzzlepilot.games.minesweeper.simulate import Minefield
+from puzzlepilot.games.minesweeper.simulate.window import SimulatedMinesweeper
 from puzzlepilot.pilot.loop import MOST_FAILURES
 from puzzlepilot.pilot.records import Plan
 from puzzlepilot.pilot.session import carry_out
 from puzzlepilot.vision.picture import Picture
 
 
-class Watched(Minefield):
+class Watched(SimulatedMinesweeper):
     """Keeps every click and key, and loses each `lose`th click."""
 
     def __init__(self, seed=1, lose=0):
@@ -158,7 +158,7 @@ def test_a_face_that_is_gone_is_passed_over():
 
 
 def test_a_total_from_a_half_drawn_frame_is_corrected():
-    table = Minefield(1, Size(12, 12, 20))
+    table = SimulatedMinesweeper(1, Size(12, 12, 20))
     table.field.open(0)
     whole = table.frame()
     for index in list(table.field.mines)[:3]:

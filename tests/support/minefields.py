@@ -2,8 +2,8 @@
 
 from PIL import Image, ImageDraw, ImageFont
 
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import MinesweeperBoard, symbols
+from puzzlepilot.games.minesweeper.simulate.field import Field
 
 STYLES = {
     "bevel": ((192, 192, 192), (192, 192, 192), (192, 192, 192), (0, 0, 90)),

@@ -5,9 +5,9 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot.errors import InputError
-from puzzlepilot.games.minesweeper import field
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import Size
+from puzzlepilot.games.minesweeper.simulate import field
+from puzzlepilot.games.minesweeper.simulate.field import Field
 from puzzlepilot.games.minesweeper.study import agents
 from puzzlepilot.games.minesweeper.study.agent_view import View, play
 from puzzlepilot.games.minesweeper.study.backtrack import tally

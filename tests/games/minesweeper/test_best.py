@@ -4,8 +4,8 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot.games.minesweeper import MOST_EFFORT, Settings
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
+from puzzlepilot.games.minesweeper.simulate.field import Field
 from puzzlepilot.games.minesweeper.solve import solve
 from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, player
 from puzzlepilot.games.minesweeper.study.best import play_game

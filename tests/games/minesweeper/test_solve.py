@@ -8,9 +8,9 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot import MinesweeperBoard
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import Size, neighbours, symbols
-from puzzlepilot.games.minesweeper.solve.count import Count, count
+from puzzlepilot.games.minesweeper.simulate.field import Field
+from puzzlepilot.games.minesweeper.solve.count_layouts import Count, count
 
 
 def answer(rows, mines=None, **settings):

@@ -19,7 +19,7 @@ from puzzlepilot.games.minesweeper.rules import (
     MinesweeperBoard,
     result,
 )
-from puzzlepilot.games.minesweeper.solve.count import DENSITY, Count, Misfit, Risks, count
+from puzzlepilot.games.minesweeper.solve.count_layouts import DENSITY, Count, Misfit, Risks, count
 from puzzlepilot.games.minesweeper.solve.guess import Guess, choose, first_click, safest
 from puzzlepilot.geometry import Cell
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from puzzlepilot._words import counted, place, places
 from puzzlepilot.game import Hint, Remark
 from puzzlepilot.games.minesweeper.rules import FLAG, UNOPENED, symbols
-from puzzlepilot.games.minesweeper.solve.count import Count, count
+from puzzlepilot.games.minesweeper.solve.count_layouts import Count, count
 from puzzlepilot.games.minesweeper.solve.guess import Guess, Option, safest
 from puzzlepilot.games.minesweeper.solve.proofs import name_numbers, prove
 from puzzlepilot.geometry import Cell

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from puzzlepilot import _kernels
 from puzzlepilot.games.minesweeper.rules import neighbours
-from puzzlepilot.games.minesweeper.solve.count import Count, Risks
+from puzzlepilot.games.minesweeper.solve.count_layouts import Count, Risks
 from puzzlepilot.geometry import Cell
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Method = Literal["safest", "forced", "isolated", "endgame", "played-out", "look-ahead", "opening"]
 """In the order of `Method` in native/minesweeper/chooser.hpp."""
-WEIGHTS = Path(__file__).with_name("judge.bin")
+WEIGHTS = Path(__file__).with_name("value_networks.bin")
 
 
 class Effort(NamedTuple):

@@ -18,7 +18,7 @@ from puzzlepilot.games.minesweeper.rules import (
     MinesweeperBoard,
     neighbours,
 )
-from puzzlepilot.games.minesweeper.solve.count import Misfit, contradicts
+from puzzlepilot.games.minesweeper.solve.count_layouts import Misfit, contradicts
 from puzzlepilot.geometry import Cell
 
 _REACHES = (1, 2, 3, 5, 8, 16, 32)

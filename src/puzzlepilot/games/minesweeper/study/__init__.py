@@ -10,8 +10,8 @@ from typing import Any
 
 from puzzlepilot.errors import InputError
 from puzzlepilot.games.minesweeper import Settings
-from puzzlepilot.games.minesweeper.field import Field, parse_size
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
+from puzzlepilot.games.minesweeper.simulate.field import Field, parse_size
 from puzzlepilot.games.minesweeper.study import agents, best, findings, report
 from puzzlepilot.games.minesweeper.study.agent_view import Agent, play
 from puzzlepilot.options import number, one_of, option, whole_number

@@ -12,8 +12,8 @@ from typing import Any
 
 from puzzlepilot._words import quoted
 from puzzlepilot.errors import InputError
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import FLAG, MinesweeperBoard
+from puzzlepilot.games.minesweeper.simulate.field import Field
 from puzzlepilot.geometry import Cell
 
 

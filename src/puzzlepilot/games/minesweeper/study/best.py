@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from puzzlepilot import _kernels
 from puzzlepilot.games.minesweeper import DEFAULT_EFFORT
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import Size
-from puzzlepilot.games.minesweeper.solve.count import Count, count
+from puzzlepilot.games.minesweeper.simulate.field import Field
+from puzzlepilot.games.minesweeper.solve.count_layouts import Count, count
 from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, first_click, player, safest
 
 

@@ -13,7 +13,7 @@ from puzzlepilot._words import place, places
 from puzzlepilot.actions import Click, Decision, Finish, Player, Press, Step, Wait
 from puzzlepilot.game import Reading
 from puzzlepilot.games.minesweeper import Settings
-from puzzlepilot.games.minesweeper.notebook import Notebook
+from puzzlepilot.games.minesweeper.controls.evidence import Notebook
 from puzzlepilot.games.minesweeper.read import taught
 from puzzlepilot.games.minesweeper.rules import (
     COVERED,

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from math import comb
 
 from puzzlepilot.games.minesweeper.rules import MINE, NUMBERS, UNOPENED, neighbours, symbols
-from puzzlepilot.games.minesweeper.solve.count import DENSITY, Count, Misfit, Risks
+from puzzlepilot.games.minesweeper.solve.count_layouts import DENSITY, Count, Misfit, Risks
 from puzzlepilot.geometry import Cell
 
 

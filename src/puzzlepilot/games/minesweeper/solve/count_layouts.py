@@ -1,4 +1,4 @@
-"""The chance of a mine on every cell, from the compiled sweep or from its twin in sweep.py.
+"""The chance of a mine on every cell, from the compiled kernel or from its Python twin.
 
 A *layout* is a placement of all the mines that fits every number and the total. All layouts are
 equally likely, so a cell's *risk* is the share of them that have a mine there.
@@ -43,9 +43,9 @@ class Misfit(NamedTuple):
 def count(rows: Sequence[str], total: int | None, budget: int = BUDGET) -> Count | Misfit:
     """Without a total, what is certain is certain for every total, and risks follow `DENSITY`."""
     if not _kernels.compiled():
-        from puzzlepilot.games.minesweeper.solve import sweep
+        from puzzlepilot.games.minesweeper.solve import count_layouts_python
 
-        return sweep.count(rows, total, budget // _TWIN_SLOWDOWN)
+        return count_layouts_python.count(rows, total, budget // _TWIN_SLOWDOWN)
     from puzzlepilot._native import mines_count
 
     symbols, width = "".join(rows), len(rows[0])

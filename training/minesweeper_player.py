@@ -21,7 +21,7 @@ from torch import nn
 
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
 from puzzlepilot.games.minesweeper.solve.guess import WEIGHTS, Effort
-from training.minesweeper_practice import (
+from training.minesweeper_selfplay import (
     BASE,
     CHANCE,
     FIRST,

@@ -26,7 +26,7 @@ from puzzlepilot.games.minesweeper.rules import (
     neighbours,
     symbols,
 )
-from puzzlepilot.games.minesweeper.solve.count import contradicts
+from puzzlepilot.games.minesweeper.solve.count_layouts import contradicts
 from puzzlepilot.geometry import Cell
 from puzzlepilot.vision.picture import Floats
 

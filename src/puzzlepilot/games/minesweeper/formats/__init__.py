@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from puzzlepilot._words import counted, quoted
 from puzzlepilot.errors import BoardError
-from puzzlepilot.games.minesweeper.links import LINK, from_link
+from puzzlepilot.games.minesweeper.formats.links import LINK, from_link
 from puzzlepilot.games.minesweeper.rules import LABELS, MinesweeperBoard
 
 _TYPED = str.maketrans("HU._-\u00b7M@", "##0000**", " \t\u00a0,;|\"'[]")

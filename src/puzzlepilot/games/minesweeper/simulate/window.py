@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import math
-import random
 
 from PIL import Image
 
 from puzzlepilot.actions import Button, Result
 from puzzlepilot.drawing.canvas import BLACK, YELLOW, Canvas
 from puzzlepilot.games.minesweeper.draw import render
-from puzzlepilot.games.minesweeper.field import Field
 from puzzlepilot.games.minesweeper.rules import (
     COVERED,
     FLAG,
@@ -21,6 +19,7 @@ from puzzlepilot.games.minesweeper.rules import (
     MinesweeperBoard,
     Size,
 )
+from puzzlepilot.games.minesweeper.simulate.field import Field
 from puzzlepilot.geometry import Box, Point
 
 _HEADER = 48
@@ -28,19 +27,7 @@ _HEADER = 48
 _NEXT_MARK = {COVERED: FLAG, FLAG: QUESTION, QUESTION: COVERED}
 
 
-def deal(seed: int) -> MinesweeperBoard:
-    """An Intermediate game of which about a third has been opened."""
-    field, chance = Field(LEVELS["intermediate"], seed, modern=True), random.Random(seed)
-    opened = field.open(3 * field.size.width + 3)
-    while len(opened) < len(field.shown) // 3:
-        edge = {near for index in opened for near in field.around[index]}
-        safe = edge.difference(opened, field.mines)
-        anywhere = set(range(len(field.shown))).difference(opened, field.mines)
-        opened += field.open(chance.choice(sorted(safe or anywhere)))
-    return field.board()
-
-
-class Minefield:
+class SimulatedMinesweeper:
     """As in most games, a click on a number that has all its flags opens the cells around it."""
 
     def __init__(self, seed: int, size: Size = LEVELS["intermediate"]) -> None:
@@ -124,7 +111,3 @@ class Minefield:
         mouth = [(x + 10 * math.sin(a), y + middle + bend * math.cos(a)) for a in angles]
         canvas.line(mouth, BLACK, 2)
         return canvas.finish()
-
-
-def table(seed: int) -> Minefield:
-    return Minefield(seed)
