@@ -6,8 +6,9 @@ The results and the counts come from the window, not from the player. It needs X
 import os
 import tempfile
 
-from puzzlepilot.games.bookworm import wordfiles, words
-from tests.support.bookworm_standin import RealFight, volume_one
+from puzzlepilot.games.bookworm.words.files import read_words
+from puzzlepilot.games.bookworm.words.rejected import rejected_path
+from tests.support.bookworm_standin import RealArtworkFight, volume_one
 from tests.support.standin import StandIn
 from tests.support.xserver import x_server
 from training.corpus import need_corpus
@@ -25,7 +26,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, x_server((1280, 900)) as x:
         os.environ["PUZZLEPILOT_HOME"] = home  # Its rejected words are not the user's.
         for seed, (fights, arena, scale, drop, strategy) in enumerate(RUNS, 100):
-            table = RealFight(seed, arena)
+            table = RealArtworkFight(seed, arena)
             with StandIn(table, scale=scale, drop=drop) as window:
                 flags = ("--games", str(fights), "--strategy", strategy, "--words", "packaged")
                 lines = x.play(*flags, timeout=900)
@@ -37,8 +38,8 @@ def main() -> None:
                 f" {table.events['locked tile clicked']} locked tiles clicked"
             )
             print(f"  reported: {[line['result'] for line in lines]}; {dict(table.events)}")
-        path = words.rejected_path(1)
-        rejected = wordfiles.read_words(path) if path.exists() else []
+        path = rejected_path(1)
+        rejected = read_words(path) if path.exists() else []
         legal = volume_one().intersection(rejected)
         print(f"{len(rejected)} words struck off, of which the window knows {len(legal)}")
 

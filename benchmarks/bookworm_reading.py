@@ -17,9 +17,8 @@ from PIL import Image, ImageEnhance
 
 from benchmarks.timing import race, whole_command
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.bookworm import tiles
-from puzzlepilot.games.bookworm.read import read, verdicts_of
-from puzzlepilot.games.bookworm.rules import CELLS, LETTERS, Tile
+from puzzlepilot.games.bookworm.read import classify, read, verdicts_of
+from puzzlepilot.games.bookworm.rules.board import CELLS, LETTERS, Tile
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from tests.support.bookworm_labels import crop_readings, true_board
@@ -106,8 +105,10 @@ def composed() -> None:
         ],
     }
     for name, images in groups.items():
-        crops = [Picture(image).tiles([Box(0, 0, *image.size)], tiles.SIZE) for image in images]
-        seen = [verdict.tile for verdict in verdicts_of(tiles.glance(np.concatenate(crops)))]
+        crops = [
+            Picture(image).tiles([Box(0, 0, *image.size)], classify.CROP_SIZE) for image in images
+        ]
+        seen = [verdict.tile for verdict in verdicts_of(classify.glance(np.concatenate(crops)))]
         right = sum(tile.letter == letter for tile, letter in zip(seen, cycle(LETTERS)))
         kinds = dict(Counter(tile.kind for tile in seen))
         print(f"{name}: {right} of {len(seen)} letters right; {kinds}")
@@ -158,7 +159,7 @@ def main() -> None:
     other_weights = parser.parse_args().source_1
     folder = need_corpus() / "bookworm"
     if other_weights:
-        tiles.WEIGHTS = other_weights
+        classify.NETWORK_FILE = other_weights
         crops(folder, ("1",))
         return
     accuracy()

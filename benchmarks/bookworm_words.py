@@ -11,11 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import COMMAND, process, race
-from puzzlepilot.games.bookworm import Settings, formats, words
-from puzzlepilot.games.bookworm.lexicon import Lexicon
-from puzzlepilot.games.bookworm.rack import Rack
-from puzzlepilot.games.bookworm.rules import BookwormBoard, Scoring, Tile
-from puzzlepilot.games.bookworm.solve import solve
+from puzzlepilot.games.bookworm import Settings, formats
+from puzzlepilot.games.bookworm.rules.board import BookwormBoard, Tile
+from puzzlepilot.games.bookworm.rules.damage import Scoring
+from puzzlepilot.games.bookworm.solve import prepare, solve
+from puzzlepilot.games.bookworm.solve.candidates import Candidates
+from puzzlepilot.games.bookworm.words import loading
+from puzzlepilot.games.bookworm.words.lexicon import Lexicon
 from training.corpus import need_corpus
 
 
@@ -38,14 +40,15 @@ def numpy_filter(known: list[str]) -> Callable[[str], list[str]]:
 
 
 def quality(boards: list[BookwormBoard], game_list: Path) -> None:
-    game, ours = words.indexed(game_list), words.packaged()
-    hints = [solve(board, Settings(words="packaged")).ranking[0] for board in boards]
+    game, ours = loading.indexed(game_list), loading.packaged()
+    prepared = prepare(Settings(words="packaged"))
+    hints = [solve(board, prepared).ranking[0] for board in boards]
     legal = [hint.word in game for hint in hints]
     totals = np.zeros(3)
     for board, hint, is_legal in zip(boards, hints, legal, strict=True):
-        rack = Rack(board.tiles, ours, Scoring())
+        rack = Candidates(board.tiles, ours, Scoring())
         known = next(move for move in rack.best(rack.merit(), 300) if move.word in game)
-        best = Rack(board.tiles, game, Scoring()).damage.max()
+        best = Candidates(board.tiles, game, Scoring()).damage.max()
         totals += hint.damage * is_legal, known.damage, best
     print(f"{game_list.name}, {len(boards)} racks, {len(ours):,} packaged words")
     print(f"  top hint legal: {sum(legal)} ({statistics.mean(legal):.1%})")
@@ -56,18 +59,18 @@ def quality(boards: list[BookwormBoard], game_list: Path) -> None:
 def search_speed(racks: list[str], boards: list[BookwormBoard], game_list: Path) -> None:
     known = game_list.read_text("ascii").split()
     listed = numpy_filter([word for word in known if not re.search("q(?!u)", word)])
-    settings = Settings(words=str(game_list))
+    prepared = prepare(Settings(words=str(game_list)))
     kinds = {1: "ruby", 6: "emerald", 11: "plague"}
     mixed = [
         BookwormBoard(tuple(Tile(t.letter, kinds.get(n, t.kind)) for n, t in enumerate(b.tiles)))
         for b in boards
     ]
-    if [len(listed(rack)) for rack in racks] != [solve(b, settings).found for b in boards]:
+    if [len(listed(rack)) for rack in racks] != [solve(b, prepared).found for b in boards]:
         sys.exit("the filter and the index find different words")
     peer, plain, special = race(
         lambda: [listed(rack) for rack in racks],
-        lambda: [solve(board, settings) for board in boards],
-        lambda: [solve(board, settings) for board in mixed],
+        lambda: [solve(board, prepared) for board in boards],
+        lambda: [solve(board, prepared) for board in mixed],
         rounds=5,
     )
     print(f"numpy filter, words only: {1000 * peer / len(racks):.2f} ms a rack")
@@ -81,11 +84,13 @@ def start_up(rack: str, game_list: Path) -> None:
         rack_file, index = Path(folder, "rack.txt"), Path(folder, "index")
         rack_file.write_text(rack)
         with index.open("wb") as stream:
-            words.indexed(game_list).save(stream)
+            loading.indexed(game_list).save(stream)
         tiles = formats.from_text(rack).tiles
         contestants = {
             "puzzlepilot solve": process(COMMAND, "solve", rack_file, "--words", game_list),
-            "loading the index and one search": lambda: Rack(tiles, Lexicon.load(index), Scoring()),
+            "loading the index and one search": lambda: Candidates(
+                tiles, Lexicon.load(index), Scoring()
+            ),
         }
         if an := shutil.which("an", path="/usr/games:/usr/bin"):
             contestants["an"] = process(an, "-w", "-m", "3", "-d", game_list, rack)

@@ -15,16 +15,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from puzzlepilot.games.bookworm import agents_best as best
-from puzzlepilot.games.bookworm.arena import Run
-from puzzlepilot.games.bookworm.arena_rules import FOES, Conditions
-from puzzlepilot.games.bookworm.rack import Numbers
-from puzzlepilot.games.bookworm.refill import VOWELS
-from puzzlepilot.games.bookworm.rules import LETTERS
-from puzzlepilot.games.bookworm.strategies import Choice, Turn
+from puzzlepilot.games.bookworm.rules.arena import (
+    BOSSES,
+    CLICK_SECONDS,
+    LANDING_SECONDS,
+    POTION_SECONDS,
+)
+from puzzlepilot.games.bookworm.rules.board import LETTERS, VOWELS
+from puzzlepilot.games.bookworm.solve import best
+from puzzlepilot.games.bookworm.solve.candidates import Numbers
+from puzzlepilot.games.bookworm.solve.turn import Choice, Turn
+from puzzlepilot.games.bookworm.study.conditions import Conditions
+from puzzlepilot.games.bookworm.study.run import ArenaRun, arena_lexicon
 
 SHAPES = {
-    "letters": (len(LETTERS), best.COPIES),
+    "letters": (len(LETTERS), best.PRICED_COPIES),
     "weight": (1,),
     "mix": (3,),
     "need": (len(best.NEEDS),),
@@ -46,20 +51,20 @@ class Recorder(best.Best):
 
     def __init__(self, prices: best.Prices, conditions: Conditions, seed: int) -> None:
         super().__init__(prices)
-        self.run = Run(self, conditions, seed)
+        self.run = ArenaRun(self, conditions, arena_lexicon(conditions.words), seed)
         self.turns: dict[int, tuple[Numbers, float]] = {}
 
     def choose(self, turn: Turn) -> Choice:
         choice = super().choose(turn)
         if move := choice.move:
             run = self.run
-            foe = np.zeros((2, len(FOES)))
+            foe = np.zeros((2, len(BOSSES)))
             foe[int(run.conditions.treasures == "none"), run.beaten] = 1
             terms = leftovers(turn, choice, run.potions["power-up"] - choice.power_up)
             spelling = (
-                Conditions.click_seconds * len(move.tiles)
-                + best.LANDING_SECONDS[len(move.word)]
-                + Conditions.potion_seconds * choice.power_up
+                CLICK_SECONDS * len(move.tiles)
+                + LANDING_SECONDS[len(move.word)]
+                + POTION_SECONDS * choice.power_up
             )
             self.turns[run.turns] = np.concatenate([terms, foe.ravel()]), run.clock + spelling
         return choice
@@ -76,7 +81,7 @@ def leftovers(turn: Turn, choice: Choice, power_ups: int) -> Numbers:
     letters = np.zeros(SHAPES["letters"])
     for letter, count in kept.items():
         for copy in range(count):
-            letters[LETTERS.index(letter), min(copy, best.COPIES - 1)] += 1
+            letters[LETTERS.index(letter), min(copy, best.PRICED_COPIES - 1)] += 1
     vowels = sum(kept[letter] for letter in VOWELS)
     return np.concatenate(
         [
@@ -98,7 +103,7 @@ def named(values: Numbers) -> dict[str, Numbers]:
 def fit(rounds: int, runs: int) -> dict[str, Numbers]:
     prices = named(np.zeros(PRICED))
     prices["need"] = 3 + 0.6 * np.array(best.NEEDS)
-    size = PRICED + 2 * len(FOES)
+    size = PRICED + 2 * len(BOSSES)
     matrix, target = np.zeros((size, size)), np.zeros(size)
     for round_ in range(rounds):
         matrix, target, times = MEMORY * matrix, MEMORY * target, []
@@ -118,7 +123,7 @@ def fit(rounds: int, runs: int) -> dict[str, Numbers]:
         # Needs that no run met keep their first guess, and the foes' constants go where they like.
         ridge = np.where(np.arange(size) < PRICED, RIDGE, 1e-6)
         guess = np.concatenate(
-            [*(part.ravel() for part in prices.values()), np.zeros(2 * len(FOES))]
+            [*(part.ravel() for part in prices.values()), np.zeros(2 * len(BOSSES))]
         )
         prices = named(np.linalg.solve(matrix + np.diag(ridge), target + ridge * guess))
     return prices

@@ -17,8 +17,8 @@ import torch
 from PIL import Image, ImageEnhance, ImageFilter
 from torch import nn
 
-from puzzlepilot.games.bookworm import tiles
-from puzzlepilot.games.bookworm.screen import STEP, TILE
+from puzzlepilot.games.bookworm.read import classify
+from puzzlepilot.games.bookworm.rules.screen import STEP, TILE
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture, Pixels
 from training import fit
@@ -28,7 +28,7 @@ from training.damage import jpeg, rescaled
 
 SHEETS, STEPS, BATCH = 2000, 12_000, 128
 NO_FACE = -100
-NOTHING = (NO_FACE, tiles.OTHER, 0, 0, 0, 0)
+NOTHING = (NO_FACE, classify.OTHER_CLASS, 0, 0, 0, 0)
 
 Sample = tuple[Pixels, tuple[float, ...]]
 """A crop; and its face, its look and its four errors."""
@@ -65,18 +65,18 @@ def sheet_samples(composer: Composer) -> Iterator[Sample]:
     picture, scale = worn(image, random, brightness)
 
     def crop(box: Box) -> Pixels:
-        return picture.resample(box.scaled(scale), tiles.SIZE, tiles.SIZE)
+        return picture.resample(box.scaled(scale), classify.CROP_SIZE, classify.CROP_SIZE)
 
     for corner, tile in placed.items():
         centre = corner[0] + TILE / 2, corner[1] + TILE / 2
-        face = tiles.FACES.index(tile.letter) if tile.letter else NO_FACE
-        look = tiles.DIMMED if dimmed and tile.letter else tiles.LOOKS.index(tile.kind)
+        face = classify.FACES.index(tile.letter) if tile.letter else NO_FACE
+        look = classify.DIMMED_CLASS if dimmed and tile.letter else classify.LOOKS.index(tile.kind)
         for reach in (0.05, random.choice([0.1, 0.2]) if tile.letter else 0.1):
             x, y, both = (random.uniform(-reach, reach) for _ in range(3))
             wide, tall = (both + 0.7 * random.uniform(-reach, reach) for _ in range(2))
             width, height = TILE / math.exp(wide), TILE / math.exp(tall)
             box = Box.around((centre[0] - x * width, centre[1] - y * height), width, height)
-            yield crop(box), (face, look, *(e / tiles.ERROR_UNIT for e in (x, y, wide, tall)))
+            yield crop(box), (face, look, *(e / classify.ERROR_UNIT for e in (x, y, wide, tall)))
         if tile.letter and random.random() < 0.12:  # Between two tiles.
             shift = [random.choice([-1, 1]) * random.uniform(19, 25), random.uniform(-25, 25)]
             random.shuffle(shift)
@@ -99,7 +99,9 @@ def foreign_samples(corpus: Path, random: Random) -> Iterator[Sample]:
         for _ in range(10 * SHEETS // len(paths)):
             size = 20 * 6 ** random.random()
             centre = random.uniform(0, picture.width), random.uniform(0, picture.height)
-            pixels = picture.resample(Box.around(centre, size, size), tiles.SIZE, tiles.SIZE)
+            pixels = picture.resample(
+                Box.around(centre, size, size), classify.CROP_SIZE, classify.CROP_SIZE
+            )
             if pixels.max() > 70 and (pixels.std() > 12 or random.random() < 0.3):
                 yield pixels, NOTHING
 
@@ -114,12 +116,14 @@ def network() -> nn.Sequential:
         nn.Linear(48 * 16, 128, bias=False),
         nn.BatchNorm1d(128),
         nn.ReLU(),
-        nn.Linear(128, len(tiles.FACES) + len(tiles.LOOKS) + len(tiles.ERRORS)),
+        nn.Linear(128, len(classify.FACES) + len(classify.LOOKS) + len(classify.ERRORS)),
     )
 
 
 def loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    faces, looks, errors = scores.split([len(tiles.FACES), len(tiles.LOOKS), len(tiles.ERRORS)], 1)
+    faces, looks, errors = scores.split(
+        [len(classify.FACES), len(classify.LOOKS), len(classify.ERRORS)], 1
+    )
     lettered = targets[:, 0] >= 0
     return (
         nn.functional.cross_entropy(faces, targets[:, 0].long(), label_smoothing=0.004)
@@ -131,7 +135,7 @@ def loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--source", type=int, choices=(1, 2), default=2)
-    parser.add_argument("--output", type=Path, default=tiles.WEIGHTS)
+    parser.add_argument("--output", type=Path, default=classify.NETWORK_FILE)
     arguments = parser.parse_args()
     corpus, random = need_corpus() / "bookworm", Random(0)
     composer = Composer(corpus, arguments.source, random)
@@ -143,10 +147,10 @@ def main() -> None:
 
     def batch() -> fit.Batch:
         chosen = composer.noise.integers(len(crops), size=BATCH)
-        return tiles.inputs(crops[chosen]), targets[chosen]
+        return classify.inputs(crops[chosen]), targets[chosen]
 
     model = fit.fit(network, batch, STEPS, loss=loss, rate=6e-3, bfloat16=True)
-    fit.export(model, [*tiles.FACES, *tiles.LOOKS, *tiles.ERRORS], arguments.output)
+    fit.export(model, [*classify.FACES, *classify.LOOKS, *classify.ERRORS], arguments.output)
 
 
 if __name__ == "__main__":

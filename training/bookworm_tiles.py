@@ -14,9 +14,16 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter, ImageFont
 
-from puzzlepilot.games.bookworm import artwork
-from puzzlepilot.games.bookworm.rules import GEMS, LETTERS, UNPICTURED, WEIGHTLESS, WILDCARD, Tile
-from puzzlepilot.games.bookworm.screen import STEP, TILE
+from puzzlepilot.games.bookworm.draw import artwork
+from puzzlepilot.games.bookworm.rules.board import (
+    GEMS,
+    LETTERS,
+    TAUGHT_KINDS,
+    WEIGHTLESS,
+    WILDCARD,
+    Tile,
+)
+from puzzlepilot.games.bookworm.rules.screen import STEP, TILE
 
 SIDE, MARGIN = 6, 80
 SQUARE = (TILE, TILE)
@@ -73,7 +80,7 @@ class Composer:
             letter = random.choice([*LETTERS, WILDCARD] if kind == "locked" else LETTERS)
             tile = Tile({"empty": None, "rainbow": WILDCARD}.get(kind, letter), kind)
             if own and kind == "unknown":
-                drawn = Tile(letter, random.choice([*UNPICTURED, kind]))
+                drawn = Tile(letter, random.choice([*TAUGHT_KINDS, kind]))
                 image.paste(artwork.tile_image(drawn, TILE), corner)
             else:
                 image.paste(artwork.tile_image(tile, TILE) if own else self._tile(tile), corner)

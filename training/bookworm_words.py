@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlepilot._files import replacing, write_text
-from puzzlepilot.games.bookworm.words import PACKAGED
+from puzzlepilot.games.bookworm.words.loading import PACKAGED
 from training.corpus import need_corpus
 
 SCOWL = Path("/usr/share/dict/scowl")

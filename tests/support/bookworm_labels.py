@@ -1,7 +1,8 @@
 """What the corpus's ten full screens show around the grid. Model-labelled from enlarged crops."""
 
-from puzzlepilot.games.bookworm import formats, read, tiles
-from puzzlepilot.games.bookworm.rules import Tile
+from puzzlepilot.games.bookworm import formats
+from puzzlepilot.games.bookworm.read import classify, verdicts_of
+from puzzlepilot.games.bookworm.rules.board import Tile
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from training.corpus import label
@@ -34,6 +35,6 @@ def crop_readings(folder, left_out=("2", "3")):
         letter, _, source = path.stem.partition("_")
         if source not in left_out:
             picture = Picture.open(path)
-            crop = picture.tiles([Box(0, 0, picture.width, picture.height)], tiles.SIZE)
-            (verdict,) = read.verdicts_of(tiles.glance(crop))
+            crop = picture.tiles([Box(0, 0, picture.width, picture.height)], classify.CROP_SIZE)
+            (verdict,) = verdicts_of(classify.glance(crop))
             yield path, Tile(letter.replace("WILD", "?"), path.parent.name), verdict.tile

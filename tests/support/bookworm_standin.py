@@ -9,9 +9,10 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from puzzlepilot.games.bookworm import draw, screen
-from puzzlepilot.games.bookworm.rules import GEMS, WEIGHTLESS, WILDCARD
-from puzzlepilot.games.bookworm.simulate import Fight
+from puzzlepilot.games.bookworm import draw
+from puzzlepilot.games.bookworm.rules import screen
+from puzzlepilot.games.bookworm.rules.board import GEMS, WEIGHTLESS, WILDCARD
+from puzzlepilot.games.bookworm.simulate import SimulatedFight
 from puzzlepilot.geometry import Box
 from training.corpus import CORPUS, label
 
@@ -25,7 +26,7 @@ INVENTED = {
 """Colours for the kinds of which there is no picture."""
 
 
-class RealFight(Fight):
+class RealArtworkFight(SimulatedFight):
     def __init__(self, seed, arena=False):
         super().__init__(seed, volume_one(), arena)
 

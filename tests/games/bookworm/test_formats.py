@@ -2,7 +2,7 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot.games.bookworm import formats
-from puzzlepilot.games.bookworm.rules import EMPTY, KINDS, RAINBOW, BookwormBoard, Tile
+from puzzlepilot.games.bookworm.rules.board import EMPTY, KINDS, RAINBOW, BookwormBoard, Tile
 from training.corpus import label, screens
 
 PLAIN = tuple(map(Tile, ["QU", *"IZERSTANDLOMEPA"]))

@@ -4,9 +4,12 @@ from random import Random
 import pytest
 
 from puzzlepilot import BoardError
-from puzzlepilot.games.bookworm import Settings, formats, refill, rules
-from puzzlepilot.games.bookworm.rules import EMPTY, RAINBOW, Scoring, Tile
-from puzzlepilot.games.bookworm.treasures import equipped, scoring_of
+from puzzlepilot.games.bookworm import Settings, formats
+from puzzlepilot.games.bookworm.rules import refill
+from puzzlepilot.games.bookworm.rules.board import EMPTY, RAINBOW, VOWELS, Tile
+from puzzlepilot.games.bookworm.rules.damage import Scoring, earned_gem
+from puzzlepilot.games.bookworm.rules.treasures import equipped
+from puzzlepilot.games.bookworm.solve import scoring_of
 
 
 def spelt(word, **kinds):
@@ -15,11 +18,11 @@ def spelt(word, **kinds):
 
 def test_damage_rounds_the_weight_half_up_and_the_gem_rounds_it_up():
     assert Scoring().damage(spelt("JUMPING")) == 2.75
-    assert rules.earned_gem(8.25) == "sapphire"
+    assert earned_gem(8.25) == "sapphire"
     assert equipped(["parrot"]).damage(spelt("ADVENTURES")) == 6.75
-    assert rules.earned_gem(11.5) == "diamond"
-    assert rules.earned_gem(5) is None
-    assert rules.earned_gem(3, wasted=5.25) == "garnet"
+    assert earned_gem(11.5) == "diamond"
+    assert earned_gem(5) is None
+    assert earned_gem(3, wasted=5.25) == "garnet"
 
 
 @pytest.mark.parametrize(
@@ -50,7 +53,7 @@ def test_dealing_keeps_the_caps():
     for _ in range(200):
         letters = Counter(tile.letter for tile in refill.new_tiles(random))
         assert all(count <= refill.MOST_COPIES[letter] for letter, count in letters.items())
-        assert 7 <= sum(letters[vowel] for vowel in refill.VOWELS) <= 9
+        assert 7 <= sum(letters[vowel] for vowel in VOWELS) <= 9
 
 
 def test_columns_fall_and_the_gem_is_a_new_tile():

@@ -8,6 +8,9 @@ from puzzlepilot._words import did_you_mean, quoted
 from puzzlepilot.game import Game
 from puzzlepilot.options import number, one_of, option, whole_number
 
+STRATEGY_NAMES = ("longest", "most-damage", "save-gems", "dump-awkward", "best")
+"""The keys of `solve.strategies.STRATEGIES`, which is too slow to import for parsing a flag."""
+
 Pairs = tuple[tuple[str, float], ...]
 _HINTS = ("solve", "ui")
 _PLAY = ("play",)
@@ -54,7 +57,7 @@ def _letter_weights(text: str) -> Pairs:
 
 
 def _treasures(text: str) -> tuple[str, ...]:
-    from puzzlepilot.games.bookworm.treasures import TREASURES
+    from puzzlepilot.games.bookworm.rules.treasures import TREASURES
 
     names = []
     for item in _items(text):
@@ -78,9 +81,7 @@ def _top(text: str) -> int:
 
 
 def _strategy(text: str) -> str:
-    from puzzlepilot.games.bookworm.agents import STRATEGIES
-
-    return one_of(*STRATEGIES)(re.sub("[ _]", "-", text.strip()))
+    return one_of(*STRATEGY_NAMES)(re.sub("[ _]", "-", text.strip()))
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,15 @@ from dataclasses import dataclass, field, replace
 from puzzlepilot._words import counted
 from puzzlepilot.actions import Click, Decision, Finish, Player, Step, Stop, Wait
 from puzzlepilot.game import Reading
-from puzzlepilot.games.bookworm import Settings, words
-from puzzlepilot.games.bookworm.agents import STRATEGIES
-from puzzlepilot.games.bookworm.lexicon import Lexicon
-from puzzlepilot.games.bookworm.rules import CELLS, EMPTY, BookwormBoard, Move, Tile, is_ailing
-from puzzlepilot.games.bookworm.strategies import Choice, Greedy, Turn, remedy
-from puzzlepilot.games.bookworm.treasures import scoring_of
+from puzzlepilot.games.bookworm import Settings
+from puzzlepilot.games.bookworm.rules.board import CELLS, EMPTY, BookwormBoard, Tile, is_spoiled
+from puzzlepilot.games.bookworm.rules.damage import Move
+from puzzlepilot.games.bookworm.solve import scoring_of
+from puzzlepilot.games.bookworm.solve.strategies import STRATEGIES, Greedy
+from puzzlepilot.games.bookworm.solve.turn import Choice, Turn, potion_to_drink
+from puzzlepilot.games.bookworm.words import loading
+from puzzlepilot.games.bookworm.words.lexicon import Lexicon
+from puzzlepilot.games.bookworm.words.rejected import remember_rejected
 
 View = Reading[BookwormBoard]
 
@@ -57,18 +60,18 @@ class _Relentless:
         return Greedy("damage").choose(replace(turn, board=replace(turn.board, enemy_hearts=None)))
 
 
-class Fighter(Player):
+class BookwormPlayer(Player):
     pace = 0.025
     _lexicon: Lexicon
     _full_hearts: float
 
-    def __init__(self, settings: Settings, before: Fighter | None = None) -> None:
+    def __init__(self, settings: Settings, before: BookwormPlayer | None = None) -> None:
         self._settings, self._scoring = settings, scoring_of(settings)
         self._strategy = STRATEGIES[settings.strategy]()
         if before:
             self._lexicon, self._full_hearts = before._lexicon, before._full_hearts
         else:
-            lexicon = words.lexicon_for(settings, self._scoring)
+            lexicon = loading.lexicon_for(settings, self._scoring)
             self._lexicon = lexicon.likelier_than(settings.least_chance)
             self._full_hearts = float(_LEAST_FULL_HEARTS)
         self._turn = _Progress()
@@ -97,7 +100,7 @@ class Fighter(Player):
         return Step([], has_begun, moves=0, patience=_A_DIALOG)
 
     def successor(self) -> Player:
-        return Fighter(self._settings, self)
+        return BookwormPlayer(self._settings, self)
 
     def _pause(self, awaited: str, looks: int) -> Wait | None:
         """Wait, unless we have waited for this so often since the last step."""
@@ -182,7 +185,7 @@ class Fighter(Player):
         turn = self._turn_of(reading)
         if turn.board != progress.board:
             progress.board, progress.choice = turn.board, self._strategy.choose(turn)
-        potion, move = remedy(turn, progress.choice), progress.choice.move
+        potion, move = potion_to_drink(turn, progress.choice), progress.choice.move
         if potion and progress.tries[potion, board] < 2:
             progress.tries[potion, board] += 1
             return Step([Click(potion)], lambda new: new.board != board, moves=0)
@@ -263,7 +266,7 @@ class Fighter(Player):
         progress = self._turn
         # Only now is it certain that we can tell a lit button from a dull one.
         while progress.rejected:
-            words.remember_rejected(progress.rejected.pop(), self._settings.volume)
+            remember_rejected(progress.rejected.pop(), self._settings.volume)
         if progress.choice.power_up and not progress.powered:
             progress.powered = True
             return _unchecked(Click("power-up"))
@@ -294,8 +297,8 @@ class Fighter(Player):
         return Step(clicks, whole, moves=0)
 
 
-def player(settings: Settings) -> Fighter:
-    return Fighter(settings)
+def player(settings: Settings) -> BookwormPlayer:
+    return BookwormPlayer(settings)
 
 
 def _unchecked(click: Click) -> Step:
@@ -312,4 +315,4 @@ def _is_hurt(board: BookwormBoard, hearts_before: float) -> bool:
 
 
 def _ailing(board: BookwormBoard) -> int:
-    return sum(map(is_ailing, board.tiles))
+    return sum(map(is_spoiled, board.tiles))

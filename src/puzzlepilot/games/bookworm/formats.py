@@ -13,7 +13,7 @@ from typing import Any
 
 from puzzlepilot._words import quoted
 from puzzlepilot.errors import BoardError
-from puzzlepilot.games.bookworm.rules import CELLS, SIDE, WILDCARD, BookwormBoard, Tile
+from puzzlepilot.games.bookworm.rules.board import CELLS, SIDE, WILDCARD, BookwormBoard, Tile
 
 _SEPARATORS = re.compile(r"""[\s,;|/"'\[\]]+""")
 _TOKEN = re.compile(r"([A-Za-z?*._-]+)(?::([A-Za-z]+))?")

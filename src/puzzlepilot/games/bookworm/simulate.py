@@ -11,8 +11,22 @@ from typing import NamedTuple
 from PIL.Image import Image
 
 from puzzlepilot.actions import Button, Result
-from puzzlepilot.games.bookworm import Settings, draw, refill, rules, screen, words
-from puzzlepilot.games.bookworm.rules import EMPTY, GEMS, POTIONS, BookwormBoard, Scoring, Tile
+from puzzlepilot.games.bookworm import Settings, draw
+from puzzlepilot.games.bookworm.rules import refill, screen
+from puzzlepilot.games.bookworm.rules.board import (
+    EMPTY,
+    GEMS,
+    LETTERS,
+    POTION_HEARTS,
+    POTIONS,
+    SHORTEST,
+    WILDCARD,
+    BookwormBoard,
+    Tile,
+    cured,
+)
+from puzzlepilot.games.bookworm.rules.damage import Scoring, earned_gem
+from puzzlepilot.games.bookworm.words import loading
 from puzzlepilot.geometry import Point
 
 
@@ -38,7 +52,7 @@ _STRIKING, _ANSWERING, _RECOVERING, _WALKING, _ARENA_PERIOD = 0.5, 0.6, 0.4, 1.5
 """Seconds."""
 
 
-class Fight:
+class SimulatedFight:
     """A subclass may replace `painted`. In the `arena` the enemy strikes by the clock."""
 
     def __init__(self, seed: int, known: Container[str], arena: bool = False) -> None:
@@ -123,20 +137,18 @@ class Fight:
             self.potions[control] -= 1
             self._powered |= control == "power-up"
             if control == "health":
-                self._heal(rules.POTION_HEARTS)
+                self._heal(POTION_HEARTS)
             elif control == "purify":
-                self.tiles = list(rules.cured(self.tiles))
+                self.tiles = list(cured(self.tiles))
         else:
             return
         self.events[control] += 1
 
     def _is_word(self) -> bool:
         word = "".join(self.tiles[n].letter or "" for n in self.word).lower()
-        if rules.WILDCARD in word:
-            return any(
-                word.replace(rules.WILDCARD, x.lower()) in self._known for x in rules.LETTERS
-            )
-        return len(word) >= rules.SHORTEST and word in self._known
+        if WILDCARD in word:
+            return any(word.replace(WILDCARD, x.lower()) in self._known for x in LETTERS)
+        return len(word) >= SHORTEST and word in self._known
 
     def _after(self, seconds: float, event: Callable[[], None]) -> None:
         self._next = self._clock + seconds, event
@@ -149,7 +161,7 @@ class Fight:
         self.hearts, self.enemy_hearts = FULL_HEARTS, self.enemy.hearts
         self.stunned, self._last_blow = False, self._clock
         if self._fights:
-            self.tiles = list(rules.cured(self.tiles))
+            self.tiles = list(cured(self.tiles))
             self.potions[self._random.choice(POTIONS)] += 1
         self._fights += 1
 
@@ -159,13 +171,11 @@ class Fight:
         scoring = Scoring(attack_bonus=self.enemy.attack_bonus, power=power)
         self.enemy_hearts = max(self.enemy_hearts - scoring.damage(spent), 0)
         kinds = {tile.kind for tile in spent}
-        self._heal(
-            FULL_HEARTS if "diamond" in kinds else rules.POTION_HEARTS * ("emerald" in kinds)
-        )
-        gem = rules.earned_gem(sum(map(scoring.weight, spent)))
+        self._heal(FULL_HEARTS if "diamond" in kinds else POTION_HEARTS * ("emerald" in kinds))
+        gem = earned_gem(sum(map(scoring.weight, spent)))
         self._ages = [0 if n is None else self._ages[n] + 1 for n in refill.fallen(self.word)]
         self.tiles = [
-            rules.cured([tile])[0] if age >= _TURNS_OF.get(tile.kind, 0) else tile
+            cured([tile])[0] if age >= _TURNS_OF.get(tile.kind, 0) else tile
             for tile, age in zip(
                 refill.refilled(self._random, self.tiles, self.word, gem), self._ages, strict=True
             )
@@ -200,6 +210,6 @@ def deal(seed: int) -> BookwormBoard:
     )
 
 
-def table(seed: int) -> Fight:
+def table(seed: int) -> SimulatedFight:
     """It knows every word that the player might try, so a demo adds none to the rejected ones."""
-    return Fight(seed, words.lexicon_for(Settings(), Scoring()))
+    return SimulatedFight(seed, loading.lexicon_for(Settings(), Scoring()))

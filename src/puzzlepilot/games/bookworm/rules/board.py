@@ -1,0 +1,184 @@
+"""The rules of Bookworm Adventures: tiles, the damage of a word, and how the grid refills.
+
+A *tile* has a letter and a kind. `QU` is one letter here, since it is one tile. Tiles are
+numbered 0 to 15, row by row. A word's *weight* is the sum of its letters' weights; it sets the
+*base* damage and the gem that the word earns. Health is in hearts, in steps of a quarter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, Self
+
+from puzzlepilot._words import did_you_mean, listed, place, quoted
+from puzzlepilot.errors import BoardError
+from puzzlepilot.game import Board
+from puzzlepilot.geometry import Cell
+
+SIDE = 4
+CELLS: tuple[Cell, ...] = tuple(divmod(index, SIDE) for index in range(SIDE * SIDE))
+LETTERS = (*"ABCDEFGHIJKLMNOP", "QU", *"RSTUVWXYZ")
+VOWELS = frozenset("AEIOUY")
+WILDCARD = "?"
+SHORTEST, LONGEST = 3, 16
+MOST_HEARTS = 1000
+
+GEMS = {
+    "amethyst": 15,
+    "emerald": 20,
+    "garnet": 30,
+    "sapphire": 25,
+    "ruby": 35,
+    "crystal": 50,
+    "diamond": 100,
+}
+"""Each gem's bonus in percent, in the order in which heavier words earn them."""
+
+WEIGHTLESS = ("plague", "smashed")
+TAUGHT_KINDS = ("fire", "cursed", "warped")
+"""Volume 2's kinds that the reader must be taught. They score as normal tiles."""
+KINDS = ("normal", *GEMS, *WEIGHTLESS, "locked", "rainbow", *TAUGHT_KINDS, "unknown", "empty")
+POTIONS = ("health", "power-up", "purify")
+POTION_HEARTS = 2
+
+
+class Tile(NamedTuple):
+    letter: str | None
+    kind: str = "normal"
+
+    @property
+    def usable(self) -> bool:
+        return self.kind not in ("locked", "empty")
+
+    def __str__(self) -> str:
+        letter = (self.letter or ".").capitalize()
+        implied = self.kind in ("normal", "empty") or self == RAINBOW
+        return letter if implied else f"{letter}:{self.kind}"
+
+
+EMPTY = Tile(None, "empty")
+RAINBOW = Tile(WILDCARD, "rainbow")
+_TILES = frozenset(
+    {
+        Tile(letter, kind)
+        for letter in (*LETTERS, WILDCARD)
+        for kind in KINDS
+        if kind not in ("empty", "rainbow")
+    }
+    | {EMPTY, RAINBOW}
+)
+
+
+@dataclass(frozen=True)
+class BookwormBoard(Board):
+    """Sixteen `(letter, kind)` tiles, row by row, and what else is known of the fight."""
+
+    tiles: tuple[Tile, ...]
+    enemy_hearts: float | None = None
+    hearts: float | None = None
+    potions: tuple[str, ...] | None = None
+    attack_lit: bool | None = None
+
+    game: ClassVar[str] = "bookworm"
+
+    def __post_init__(self) -> None:
+        if len(self.tiles) != len(CELLS):
+            raise BoardError(f"a rack has 16 tiles, not {len(self.tiles)}", ("tiles",))
+        object.__setattr__(self, "tiles", tuple(map(_checked, self.tiles, range(len(CELLS)))))
+        for name in ("enemy_hearts", "hearts"):
+            value = getattr(self, name)
+            number = isinstance(value, int | float) and not isinstance(value, bool)
+            if value is not None and not (number and 0 <= value <= MOST_HEARTS):
+                message = f"{name} must be a number from 0 to {MOST_HEARTS}, not {quoted(value)}"
+                raise BoardError(message, (name,))
+        if self.potions is not None:
+            for potion in self.potions:
+                if potion not in POTIONS:
+                    hint = did_you_mean(str(potion), POTIONS)
+                    raise BoardError(f"{quoted(potion)} is not a potion{hint}", ("potions",))
+            object.__setattr__(self, "potions", tuple(p for p in POTIONS if p in self.potions))
+
+    def to_dict(self) -> dict[str, Any]:
+        known = {
+            "enemy_hearts": self.enemy_hearts,
+            "hearts": self.hearts,
+            "potions": None if self.potions is None else list(self.potions),
+            "attack_lit": self.attack_lit,
+        }
+        return {"game": self.game, "tiles": [tile._asdict() for tile in self.tiles]} | {
+            name: value for name, value in known.items() if value is not None
+        }
+
+    def __str__(self) -> str:
+        words = [str(tile) for tile in self.tiles]
+        widths = [max(2, *map(len, words[column::SIDE])) for column in range(SIDE)]
+        lines = [
+            " ".join(map(str.ljust, words[start : start + SIDE], widths)).rstrip()
+            for start in range(0, len(words), SIDE)
+        ]
+        if self.enemy_hearts is not None:
+            lines.append(f"enemy hearts: {self.enemy_hearts:g}")
+        if self.hearts is not None:
+            lines.append(f"hearts: {self.hearts:g}")
+        if self.potions is not None:
+            lines.append(f"potions: {', '.join(self.potions) or 'none'}")
+        if self.attack_lit is not None:
+            lines.append(f"attack lit: {'yes' if self.attack_lit else 'no'}")
+        return "\n".join(lines)
+
+    def labels(self) -> Mapping[Cell, str]:
+        return {
+            cell: f"{tile.letter or '-'} {tile.kind}"
+            for cell, tile in zip(CELLS, self.tiles, strict=True)
+        }
+
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        return {"letter": (*LETTERS, WILDCARD, "-"), "kind": KINDS}
+
+    def edited(self, cell: Cell, label: str) -> Self:
+        if cell not in CELLS:
+            raise BoardError(f"there is no tile at {place(cell)}")
+        index = CELLS.index(cell)
+        letter, _, kind = label.strip().partition(" ")
+        old, new = self.tiles[index], Tile(letter.upper(), kind.strip().lower() or "normal")
+        # Empty and rainbow tiles tie the letter to the kind, so the half that changed leads.
+        for tied, mark in ((EMPTY, "-"), (RAINBOW, WILDCARD)):
+            if old != tied and (new.kind == tied.kind or new.letter == mark != old.letter):
+                new = tied
+            elif old == tied and new.kind == tied.kind:
+                new = tied if new.letter == mark else Tile(new.letter)
+            elif old == tied == EMPTY and new.letter == mark:
+                new = Tile(LETTERS[0], new.kind)
+        return replace(self, tiles=(*self.tiles[:index], new, *self.tiles[index + 1 :]))
+
+
+def _checked(given: Sequence[Any], index: int) -> Tile:
+    tile = given if isinstance(given, Tile) else Tile(*given)
+    if tile in _TILES:
+        return tile
+    if tile.kind not in KINDS:
+        fault = f"{quoted(tile.kind)} is not a kind of tile{did_you_mean(str(tile.kind), KINDS)}"
+    elif tile.kind == "empty":
+        fault = f"an empty slot has no letter, but this has {quoted(tile.letter)}"
+    elif tile.kind == "rainbow":
+        fault = f"a rainbow tile's letter is '?', not {quoted(tile.letter)}"
+    elif tile.letter is None:
+        fault = f"a {tile.kind} tile needs a letter"
+    else:
+        fault = f"{quoted(tile.letter)} is not a letter; use {listed(['A to Z', 'QU', '?'], 'or')}"
+    raise BoardError(f"tile {index} at {place(CELLS[index])}: {fault}", ("tiles", index))
+
+
+def cured(tiles: Iterable[Tile]) -> tuple[Tile, ...]:
+    """The tiles after a purify potion, a crystal or a won fight."""
+    return tuple(
+        Tile(tile.letter, "rainbow" if tile.letter == WILDCARD else "normal")
+        if is_spoiled(tile)
+        else tile
+        for tile in tiles
+    )
+
+
+def is_spoiled(tile: Tile) -> bool:
+    return tile.kind in (*WEIGHTLESS, "locked", *TAUGHT_KINDS)

@@ -1,0 +1,104 @@
+"""The damage of a word, and the gem that it earns."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from puzzlepilot.games.bookworm.rules.board import GEMS, SHORTEST, WEIGHTLESS, WILDCARD, Tile
+
+LETTER_WEIGHTS = {
+    letter: weight
+    for weight, letters in {
+        1.0: "ADEGILNORSTU",
+        1.25: "BCFHMP",
+        1.5: "VWY",
+        1.75: "JK",
+        2.0: "XZ",
+        2.75: ["QU"],
+    }.items()
+    for letter in letters
+} | {WILDCARD: 1.0}
+
+BASE_HEARTS = (0, 0.25, 0.25, 0.5, 0.75, 1, 1.5, 2, 2.75, 3.5, 4.5, 5.5, 6.75, 8, 9.5, 11, 13)
+"""By the word's weight, rounded half up. Heavier words get the last entry."""
+
+LIGHTEST_GEM_WORD = 6
+
+
+class Move(NamedTuple):
+    word: str
+    tiles: tuple[int, ...]
+    damage: float
+    weight: float
+    chance: int = 100
+    """How likely the game is to know the word, in percent."""
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Everything besides the tiles that decides a word's damage. `treasures` fills it in."""
+
+    weights: Mapping[str, float] = field(default_factory=lambda: LETTER_WEIGHTS)
+    attack_bonus: float = 0
+    """Lex's, in percent."""
+    gem_bonus: int = 0
+    """Points added to each gem's percentage."""
+    flat_bonus: float = 0
+    power: float = 1
+    """The power-up's factor, while one is active."""
+    class_factors: Mapping[str, float] = field(default_factory=dict)
+    weaknesses: Mapping[str, float] = field(default_factory=dict)
+    armour: float = 0
+    """In hearts."""
+    shortest: int = SHORTEST
+    """Shorter words do this enemy no harm."""
+
+    def weight(self, tile: Tile) -> float:
+        return 0 if tile.kind in WEIGHTLESS or not tile.letter else self.weights[tile.letter]
+
+    def percent(self, tile: Tile) -> int:
+        return GEMS[tile.kind] + self.gem_bonus if tile.kind in GEMS else 0
+
+    def hit(
+        self,
+        base: Any,
+        percent: Any,
+        class_factor: Any = 1,
+        weakness: Any = 1,
+        floor: Any = math.floor,
+    ) -> Any:
+        """Hearts taken, from the base hearts and the gems' percentages. Arrays need `floor`."""
+        quarters = 4 * base
+        gems = floor((quarters * percent + 99) / 100)  # Rounded up.
+        raw = (quarters * (1 + self.attack_bonus / 100) + gems) * (class_factor * self.power)
+        # The small term keeps a product such as 20 x 1.15 from being rounded down to 22.
+        hearts = floor((raw + 4 * self.flat_bonus) * weakness + 1e-9) / 4 - self.armour
+        return (hearts + abs(hearts)) / 2
+
+    def damage(self, tiles: Sequence[Tile], classes: Collection[str] = ()) -> float:
+        """Hearts taken by a word that is spelt with these tiles and is in these word classes."""
+        if sum(len(tile.letter or "") for tile in tiles) < self.shortest:
+            return 0.0
+        factors = (
+            math.prod(factor for name, factor in table.items() if name in classes)
+            for table in (self.class_factors, self.weaknesses)
+        )
+        base = base_hearts(sum(map(self.weight, tiles)))
+        return float(self.hit(base, sum(map(self.percent, tiles)), *factors))
+
+
+def base_hearts(weight: float) -> float:
+    return BASE_HEARTS[min(math.floor(weight + 0.5), len(BASE_HEARTS) - 1)]
+
+
+OVERKILL = (1.75, 3.0, 5.0, 8.0, 11.0, 14.0, 20.0)
+"""A killing blow earns each gem if it wastes more hearts than this. The sources disagree."""
+
+
+def earned_gem(weight: float, wasted: float = 0, steps: Sequence[float] = OVERKILL) -> str | None:
+    """The better of the gems for the word's weight and for the hearts that a last blow wasted."""
+    rank = max(math.ceil(weight) - LIGHTEST_GEM_WORD, sum(wasted > step for step in steps) - 1)
+    return None if rank < 0 else list(GEMS)[min(rank, len(GEMS) - 1)]

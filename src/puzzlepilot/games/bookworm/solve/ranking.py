@@ -1,0 +1,68 @@
+"""The solver's result: a rack's words in order, as text and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from puzzlepilot.game import Hint, Solution
+from puzzlepilot.games.bookworm.rules.board import CELLS, BookwormBoard
+from puzzlepilot.games.bookworm.rules.damage import OVERKILL, Move, earned_gem
+from puzzlepilot.games.bookworm.words.lexicon import KNOWN_CHANCE
+
+
+@dataclass(frozen=True)
+class WordRanking(Solution[BookwormBoard]):
+    ranking: Sequence[Move] = ()
+    long_shots: Sequence[Move] = ()
+    """Words that beat the first hint, but that the game may not know."""
+    found: int = 0
+    overkill: Sequence[float] = OVERKILL
+
+    ranked = True
+
+    def hints(self) -> Sequence[Hint]:
+        return [Hint(self._text(move), [CELLS[i] for i in move.tiles]) for move in self.ranking]
+
+    def extras(self) -> dict[str, Any]:
+        return {
+            "words_found": self.found,
+            "chances": [move.chance / 100 for move in self.ranking],
+            "long_shots": [
+                move_to_json(move) | {"chance": move.chance / 100} for move in self.long_shots
+            ],
+        }
+
+    def describe(self) -> str:
+        width = max((len(move.word) for move in self.ranking), default=0)
+        lines = [
+            f"{rank:3}. {move.word:{width}} {move.damage:6.2f} hearts"
+            f"  tiles {' '.join(map(str, move.tiles))}{self._remarks(move)}"
+            for rank, move in enumerate(self.ranking, 1)
+        ]
+        if self.long_shots:
+            shots = (f"{move.word} {move.damage:g} ({move.chance}%)" for move in self.long_shots)
+            lines.append(f"Better if the game knows them: {', '.join(shots)}")
+        return "\n".join(lines)
+
+    def _text(self, move: Move) -> str:
+        return f"{move.word}: {move.damage:g} {'heart' if move.damage == 1 else 'hearts'}" + (
+            self._remarks(move)
+        )
+
+    def _remarks(self, move: Move) -> str:
+        enemy = self.board.enemy_hearts
+        wasted = move.damage - enemy if enemy else -1
+        gem = earned_gem(move.weight, wasted, self.overkill)
+        remarks = {
+            "wins": wasted >= 0,
+            f"earns {gem}": gem,
+            f"{move.chance}% likely to be known": move.chance < KNOWN_CHANCE,
+        }
+        said = [remark for remark, holds in remarks.items() if holds]
+        return f" ({', '.join(said)})" if said else ""
+
+
+def move_to_json(move: Move) -> dict[str, Any]:
+    return {"word": move.word, "tiles": list(move.tiles), "damage": move.damage}

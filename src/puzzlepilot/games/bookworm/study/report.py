@@ -1,0 +1,92 @@
+"""The study's charts, and its findings on which strategy is faster than which."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from puzzlepilot._words import counted
+from puzzlepilot.options import flag
+from puzzlepilot.study.protocol import (
+    Figure,
+    Finding,
+    Mark,
+    Measure,
+    Panel,
+    Setting,
+    mean_mark,
+)
+from puzzlepilot.study.results import Result, by_setting
+
+TIME = Measure("arena_seconds", "Arena seconds", spread=True)
+BASELINE = "most-damage"
+
+
+def _by_change(results: Sequence[Result]) -> dict[str, dict[str, Result]]:
+    """Each setting's results by agent, under the name of what was changed. No time, no result."""
+    first = results[0].setting
+    return {
+        _change(first, rivals[0].setting): {r.agent: r for r in rivals if TIME.name in r.measures}
+        for rivals in by_setting(results)
+    }
+
+
+def _change(first: Setting, other: Setting) -> str:
+    for name, value in other.items():
+        if value != first[name]:
+            return f"{flag(name)} {value if isinstance(value, str) else format(value, 'g')}"
+    return "unchanged"
+
+
+def _mean(result: Result) -> float:
+    return result.measures[TIME.name].mean
+
+
+def figures(results: Sequence[Result]) -> list[Figure]:
+    seconds: dict[str, list[Mark]] = {}
+    shares: dict[str, list[Mark]] = {}
+    for change, rivals in _by_change(results).items():
+        for agent, result in rivals.items():
+            seconds.setdefault(agent, []).append(mean_mark(change, result, TIME))
+            if BASELINE in rivals:
+                share = mean_mark(change, result, TIME, 100 / _mean(rivals[BASELINE]))
+                shares.setdefault(agent, []).append(share)
+    panels = [
+        Panel("Mean time of a finished run", "", "seconds", seconds),
+        Panel(f"Beside {BASELINE}", "", "% of its mean time", shares),
+    ]
+    shown = [panel for panel in panels if panel.series]
+    title = "The Arena, with one guess changed at a time (95% intervals)"
+    return [Figure("arena", title, [shown])] if shown else []
+
+
+def findings(results: Sequence[Result]) -> list[Finding]:
+    groups = _by_change(results)
+    claims = (
+        ("best", "save-gems"),
+        ("best", BASELINE),
+        ("save-gems", BASELINE),
+        ("dump-awkward", BASELINE),
+        (BASELINE, "longest"),
+    )
+    found = []
+    for agent, rival in claims:
+        gains = {
+            change: 1 - _mean(rivals[agent]) / _mean(rivals[rival])
+            for change, rivals in groups.items()
+            if agent in rivals and rival in rivals
+        }
+        if gains:
+            found.append(_finding(f"{agent} is faster than {rival}", gains))
+    return found
+
+
+def _finding(claim: str, gains: Mapping[str, float]) -> Finding:
+    ahead = sum(gain > 0 for gain in gains.values())
+    least, most = min(gains, key=gains.__getitem__), max(gains, key=gains.__getitem__)
+    evidence = (
+        f"Its mean time is lower in {ahead} of {counted(len(gains), 'setting')}; it saves from"
+        f" {gains[least]:.1%} ({least}) to {gains[most]:.1%} ({most})."
+    )
+    if ahead == len(gains):
+        return Finding(claim, "holds", evidence)
+    return Finding(claim, "holds in part" if ahead else "does not hold", evidence)

@@ -1,0 +1,40 @@
+"""The words that the game has rejected in play, kept in the data folder for each volume."""
+
+from __future__ import annotations
+
+import logging
+import os
+import re
+from pathlib import Path
+
+from puzzlepilot._files import data_folder, write_text
+from puzzlepilot.errors import InputError, OutputError
+from puzzlepilot.games.bookworm.words.files import read_words
+
+log = logging.getLogger(__name__)
+
+_FORMAT = 1
+_HEADER = f"# Words that the game rejected, one a line. Format {_FORMAT}."
+
+
+def rejected_path(volume: int) -> Path:
+    return data_folder() / "bookworm" / f"rejected-volume-{volume}.txt"
+
+
+def remember_rejected(word: str, volume: int) -> None:
+    path = rejected_path(volume)
+    words = sorted({*read_rejected(path), word.lower()})
+    try:
+        write_text(path, "\n".join([_HEADER, *words, ""]))
+    except OutputError as error:
+        log.warning("%s will be tried again next time: %s", word, error)
+
+
+def read_rejected(path: Path) -> list[str]:
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a locked folder.)
+        return []
+    words = read_words(path)
+    found = re.match(rb".*Format (\d{1,9})", path.read_bytes())
+    if found and (version := int(found[1])) > _FORMAT:
+        raise InputError(f"{path} has format {version}; upgrade puzzlepilot to use it")
+    return words
