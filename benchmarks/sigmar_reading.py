@@ -20,8 +20,8 @@ from PIL import Image
 
 from benchmarks.timing import race
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.sigmar import lattice, marbles
-from puzzlepilot.games.sigmar.frame import Frame
+from puzzlepilot.games.sigmar.read import locate, classify
+from puzzlepilot.games.sigmar.read.detection import Frame
 from puzzlepilot.games.sigmar.read import read, reading_of
 from puzzlepilot.games.sigmar.rules import CELLS, SigmarBoard
 from puzzlepilot.vision.picture import Picture
@@ -60,7 +60,7 @@ def copies(image: Image.Image) -> Iterator[tuple[str, Image.Image]]:
 
 
 def outcomes(picture: Picture, truth: SigmarBoard, weights: Path) -> list[str]:
-    axes = lattice.find(picture)
+    axes = locate.find(picture)
     if axes is None:
         return ["not found"]
     reading = reading_of(picture, Frame.of(picture, axes, weights))
@@ -99,7 +99,7 @@ def held_out_weights(folder: Path) -> dict[Path, Path]:
 
 
 def accuracy(held_out: Path | None) -> None:
-    weights = held_out_weights(held_out) if held_out else defaultdict(lambda: marbles.WEIGHTS)
+    weights = held_out_weights(held_out) if held_out else defaultdict(lambda: classify.WEIGHTS)
     tally: dict[str, Counter[str]] = defaultdict(Counter)
     for path in screens("sigmar"):
         truth = SigmarBoard(tuple(label(path)["rows"]))

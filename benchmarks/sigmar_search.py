@@ -19,7 +19,7 @@ import puzzlepilot
 from benchmarks.timing import race
 from puzzlepilot._native import sigmar_search
 from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
-from puzzlepilot.games.sigmar.search import search as python_search
+from puzzlepilot.games.sigmar.solve.search import search as python_search
 from tests.support.sigmar import corpus_boards, turnings
 from training.corpus import REPOSITORY, need_corpus
 

@@ -19,7 +19,9 @@ from torch import nn
 
 from puzzlepilot._files import IMAGE_FORMATS
 from puzzlepilot.errors import InputError
-from puzzlepilot.games.sigmar import GAME, artwork, marbles
+from puzzlepilot.games.sigmar import GAME
+from puzzlepilot.games.sigmar.draw import artwork
+from puzzlepilot.games.sigmar.read import classify
 from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
 from puzzlepilot.teach import board_file_for, load_lesson
@@ -64,9 +66,9 @@ def train(patches: Iterable[Patch], output: Path, steps: int = STEPS) -> None:
 
     def next_batch() -> Batch:
         chosen = chance.integers(len(tiles), size=_BATCH)
-        return marbles.features(*recoloured(tiles[chosen], chance)), targets[chosen]
+        return classify.features(*recoloured(tiles[chosen], chance)), targets[chosen]
 
-    export(fit(_network, next_batch, steps, loss=_loss, rate=8e-3), marbles.OUTPUTS, output)
+    export(fit(_network, next_batch, steps, loss=_loss, rate=8e-3), classify.OUTPUTS, output)
 
 
 def _drawn() -> Iterator[Patch]:
@@ -85,7 +87,7 @@ def _network() -> nn.Sequential:
         nn.Linear(48 * 9, 96),
         nn.BatchNorm1d(96),
         nn.ReLU(),
-        nn.Linear(96, len(marbles.OUTPUTS)),
+        nn.Linear(96, len(classify.OUTPUTS)),
     )
 
 
@@ -107,7 +109,7 @@ def _loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
-    parser.add_argument("-o", "--output", type=Path, default=marbles.WEIGHTS)
+    parser.add_argument("-o", "--output", type=Path, default=classify.WEIGHTS)
     parser.add_argument("--steps", type=int, default=STEPS)
     arguments = parser.parse_args()
     if arguments.steps < 20:

@@ -21,7 +21,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from puzzlepilot.drawing.canvas import font
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.sigmar import lattice, marbles, panel
+from puzzlepilot.games.sigmar.read import locate, classify, panel
 from puzzlepilot.games.sigmar.rules import KINDS, SigmarBoard, free_cells, marbles_of
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Floats, Picture, Pixels
@@ -45,10 +45,10 @@ class Patch(NamedTuple):
 
 def patches_of(picture: Picture, board: SigmarBoard) -> list[Patch]:
     """Every cell of a screenshot, but for a selected marble: labels do not tell of rings."""
-    axes = lattice.find(picture)
+    axes = locate.find(picture)
     if axes is None:
         raise NoBoardError("no board found")
-    tint = GROUND / marbles.ground_of(marbles.cut(picture, axes))
+    tint = GROUND / classify.ground_of(classify.cut(picture, axes))
     kinds, free = board.labels(), free_cells(marbles_of(board))
     patches = []
     for cell, box in panel.layout_of(axes).items():
@@ -169,7 +169,7 @@ def _damaged(sheet: Image.Image, chance: random.Random) -> Image.Image:
 
 
 def _tiles(sheet: Image.Image) -> Pixels:
-    across, down, tile = marbles.ACROSS, marbles.DOWN, marbles.TILE
+    across, down, tile = classify.ACROSS, classify.DOWN, classify.TILE
     pixels = Picture(sheet).resample(Box(0, 0, *sheet.size), _SHEET * across, _SHEET * down)
     cells = pixels.reshape(_SHEET, down, _SHEET, across, 3).swapaxes(1, 2)
     top, left = (down - tile) // 2, (across - tile) // 2

@@ -4,7 +4,7 @@ from functools import cache
 
 from PIL import Image, ImageDraw
 
-from puzzlepilot.games.sigmar import panel
+from puzzlepilot.games.sigmar.read import panel
 from puzzlepilot.games.sigmar.rules import free_cells
 from puzzlepilot.games.sigmar.simulate import Garden
 from tests.support.sigmar import corpus_boards, turnings

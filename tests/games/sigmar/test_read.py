@@ -4,7 +4,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 import puzzlepilot
-from puzzlepilot.games.sigmar import artwork, rules
+from puzzlepilot.games.sigmar.draw import artwork
+from puzzlepilot.games.sigmar import rules
 from puzzlepilot.games.sigmar.deal import deal
 from training.corpus import label, screens
 from training.damage import jpeg, rescaled

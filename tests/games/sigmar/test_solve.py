@@ -7,7 +7,7 @@ import pytest
 import puzzlepilot
 from puzzlepilot.games.sigmar import rules
 from puzzlepilot.games.sigmar.deal import deal
-from puzzlepilot.games.sigmar.search import search
+from puzzlepilot.games.sigmar.solve.search import search
 from tests.support.sigmar import can_be_won, clears, corpus_boards, shuffled
 
 

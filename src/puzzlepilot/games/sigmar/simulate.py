@@ -8,7 +8,8 @@ from collections import Counter
 from PIL.Image import Image
 
 from puzzlepilot.actions import Button, Result
-from puzzlepilot.games.sigmar import artwork, panel
+from puzzlepilot.games.sigmar.draw import artwork
+from puzzlepilot.games.sigmar.read import panel
 from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.rules import (
     ELEMENTS,

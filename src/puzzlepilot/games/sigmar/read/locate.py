@@ -14,8 +14,8 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlepilot.games.sigmar import panel
-from puzzlepilot.games.sigmar.outline import likely_places, points
+from puzzlepilot.games.sigmar.read import panel
+from puzzlepilot.games.sigmar.read.outline import likely_places, points
 from puzzlepilot.geometry import Axes, Box
 from puzzlepilot.vision.picture import Floats, Picture
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlepilot._words import listed, place
-from puzzlepilot.games.sigmar.marbles import Looks
+from puzzlepilot.games.sigmar.read.classify import Looks
 from puzzlepilot.games.sigmar.rules import (
     CELLS,
     KINDS,

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from puzzlepilot.games.sigmar import panel
+from puzzlepilot.games.sigmar.read import panel
 from puzzlepilot.geometry import Axes, Box
 from puzzlepilot.vision.picture import Floats, Picture, Pixels
 

@@ -49,7 +49,7 @@ def solve(board: SigmarBoard, settings: Settings) -> SigmarSolution:
     if _kernels.compiled():
         from puzzlepilot._native import sigmar_search as search
     else:
-        from puzzlepilot.games.sigmar.search import search
+        from puzzlepilot.games.sigmar.solve.search import search
     budget = settings.budget or (_COMPILED_BUDGET if _kernels.compiled() else _PYTHON_BUDGET)
     numbered = bytes(map(KINDS.index, kinds.values()))
     verdict, line, positions = search(numbered, settings.old_rules, budget)

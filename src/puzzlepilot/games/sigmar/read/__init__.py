@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.game import Reading
-from puzzlepilot.games.sigmar import lattice, panel
+from puzzlepilot.games.sigmar.read import locate, panel
 from puzzlepilot.games.sigmar.rules import CELLS, SigmarBoard, board_of
 from puzzlepilot.geometry import Axes
 from puzzlepilot.vision.picture import Picture
 
 if TYPE_CHECKING:
-    from puzzlepilot.games.sigmar.frame import Frame
+    from puzzlepilot.games.sigmar.read.detection import Frame
     from puzzlepilot.vision.memory import Examples
 
 _log = logging.getLogger(__name__)
@@ -28,19 +28,19 @@ _log = logging.getLogger(__name__)
 def read(picture: Picture, previous: Reading[SigmarBoard] | None = None) -> Reading[SigmarBoard]:
     frame = previous.details.updated(picture) if previous else None
     axes = frame.axes if frame else _locate(picture, previous.axes if previous else None)
-    from puzzlepilot.games.sigmar.frame import Frame
-    from puzzlepilot.games.sigmar.settle import SURE
+    from puzzlepilot.games.sigmar.read.detection import Frame
+    from puzzlepilot.games.sigmar.read.repair import SURE
 
     readings = [reading_of(picture, frame or Frame.of(picture, axes))]
     # Measured from a rough place, the outer cells can be two pixels off, which blurs their kinds.
     faint = any(readings[0].confidence[cell] < SURE for cell in readings[0].unsure)
-    if faint and (closer := lattice.find(picture, axes)):
+    if faint and (closer := locate.find(picture, axes)):
         readings.append(reading_of(picture, Frame.of(picture, closer)))
     return max(readings, key=lambda reading: sum(reading.confidence.values()))
 
 
 def reading_of(picture: Picture, frame: Frame) -> Reading[SigmarBoard]:
-    from puzzlepilot.games.sigmar.settle import settle
+    from puzzlepilot.games.sigmar.read.repair import settle
 
     if frame.looks.covered.mean() > 0.5:
         raise NoBoardError("no board found: most of its cells are covered")
@@ -61,14 +61,14 @@ def reading_of(picture: Picture, frame: Frame) -> Reading[SigmarBoard]:
 
 
 def examples(picture: Picture, board: SigmarBoard) -> dict[str, Examples]:
-    from puzzlepilot.games.sigmar.marbles import cut
+    from puzzlepilot.games.sigmar.read.classify import cut
     from puzzlepilot.vision.memory import Examples
 
     return {"marbles": Examples(cut(picture, _locate(picture)), list(board.labels().values()))}
 
 
 def _locate(picture: Picture, hint: Axes | None = None) -> Axes:
-    axes = lattice.find(picture, hint)
+    axes = locate.find(picture, hint)
     if axes is None:
         raise NoBoardError("no board found")
     steps = axes.across[0], axes.down[1]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlepilot.games.sigmar import marbles
-from puzzlepilot.games.sigmar.marbles import Looks
-from puzzlepilot.games.sigmar.outline import points
+from puzzlepilot.games.sigmar.read import classify
+from puzzlepilot.games.sigmar.read.classify import Looks
+from puzzlepilot.games.sigmar.read.outline import points
 from puzzlepilot.games.sigmar.rules import CELLS, axial
 from puzzlepilot.geometry import Axes, Box, Cell
 from puzzlepilot.vision.picture import Floats, Picture, Pixels
@@ -34,10 +34,10 @@ class Frame(NamedTuple):
     weights: Path
 
     @classmethod
-    def of(cls, picture: Picture, axes: Axes, weights: Path = marbles.WEIGHTS) -> Frame:
-        tiles = marbles.cut(picture, axes)
-        ground = marbles.ground_of(tiles)
-        looks = marbles.classify(tiles, ground, weights)
+    def of(cls, picture: Picture, axes: Axes, weights: Path = classify.WEIGHTS) -> Frame:
+        tiles = classify.cut(picture, axes)
+        ground = classify.ground_of(tiles)
+        looks = classify.classify(tiles, ground, weights)
         return cls(axes, ground, _glimpses(picture, axes), looks, weights)
 
     @property
@@ -53,8 +53,8 @@ class Frame(NamedTuple):
         changed = difference.max(1) > _STILL
         if changed.sum() > _MOST_CHANGED:
             return None
-        boxes = [marbles.tile_box(self.axes, CELLS[index]) for index in np.flatnonzero(changed)]
-        fresh = marbles.classify(picture.tiles(boxes, marbles.TILE), self.ground, self.weights)
+        boxes = [classify.tile_box(self.axes, CELLS[index]) for index in np.flatnonzero(changed)]
+        fresh = classify.classify(picture.tiles(boxes, classify.TILE), self.ground, self.weights)
         parts = [np.copy(part) for part in self.looks]
         for part, new in zip(parts, fresh, strict=True):
             part[changed] = new

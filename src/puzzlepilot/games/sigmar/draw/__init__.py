@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from puzzlepilot.drawing.canvas import BLACK, GREEN, ORANGE, PURPLE, SKY, WHITE, YELLOW, Canvas
-from puzzlepilot.games.sigmar.artwork import render
+from puzzlepilot.games.sigmar.draw.artwork import render
 from puzzlepilot.games.sigmar.solve import SigmarSolution
 from puzzlepilot.geometry import Box, Layout, Point, cell_size
 

@@ -12,8 +12,8 @@ from PIL import Image
 
 from puzzlepilot.drawing.canvas import BLACK, WHITE, Canvas
 from puzzlepilot.game import Rendering
-from puzzlepilot.games.sigmar import panel
-from puzzlepilot.games.sigmar.glyphs import GLYPHS
+from puzzlepilot.games.sigmar.read import panel
+from puzzlepilot.games.sigmar.draw.glyphs import GLYPHS
 from puzzlepilot.games.sigmar.rules import SigmarBoard, free_cells, marbles_of
 from puzzlepilot.geometry import Box, Cell, Point
 
