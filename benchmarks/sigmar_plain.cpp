@@ -18,9 +18,9 @@ bool match(int one, int other) {
     return (one == vitae && other == mors) || (one == quicksilver && other >= lead && other < gold);
 }
 
-struct Plain {
+struct PlainSearch {
     int kind_at[128] = {};
-    Mask of[16];
+    Mask of_kind[16];
     sigmar::DeadSet dead{std::size_t{1} << 26};  // So large that it never has to forget.
 
     bool wins(Mask left) {
@@ -28,8 +28,8 @@ struct Plain {
         if (dead.contains(left)) return false;
         Mask free = sigmar::open_marbles(left);
         int metal = lead;
-        while (metal < gold && !(left & of[metal])) ++metal;
-        while (++metal <= gold) free = free & ~of[metal];
+        while (metal < gold && !(left & of_kind[metal])) ++metal;
+        while (++metal <= gold) free = free & ~of_kind[metal];
         while (free) {
             const int one = free.pop();
             const Mask rest = left ^ Mask::bit(one);
@@ -48,13 +48,13 @@ struct Plain {
 }  // namespace
 
 extern "C" int plain_search(const unsigned char* kinds) {
-    Plain search;
+    PlainSearch search;
     Mask start;
     for (int row = 0; row < 11; ++row) {
         for (int column = 0; column < 11 - std::abs(row - 5); ++column, ++kinds) {
             const int bit = 12 * row + column + std::max(5 - row, 0);
             search.kind_at[bit] = *kinds;
-            search.of[*kinds] |= Mask::bit(bit);
+            search.of_kind[*kinds] |= Mask::bit(bit);
             if (*kinds) start |= Mask::bit(bit);
         }
     }

@@ -20,9 +20,8 @@ from PIL import Image
 
 from benchmarks.timing import race
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.sigmar.read import locate, classify
-from puzzlepilot.games.sigmar.read.detection import Frame
-from puzzlepilot.games.sigmar.read import read, reading_of
+from puzzlepilot.games.sigmar.read import classify, locate, read, reading_of
+from puzzlepilot.games.sigmar.read.detection import Detection
 from puzzlepilot.games.sigmar.rules import CELLS, SigmarBoard
 from puzzlepilot.vision.picture import Picture
 from training.corpus import CORPUS, label, need_corpus, screens
@@ -50,6 +49,7 @@ print(json.dumps([time.process_time() - decoded, decoded - start]))
 
 
 def copies(image: Image.Image) -> Iterator[tuple[str, Image.Image]]:
+    """The image and its rescaled and stretched copies, each also as JPEG, with a name for each."""
     versions = [("original", (1, 1))]
     versions += [("rescaled", (scale, scale)) for scale in SCALES]
     versions += [("stretched", stretch) for stretch in STRETCHES]
@@ -60,10 +60,11 @@ def copies(image: Image.Image) -> Iterator[tuple[str, Image.Image]]:
 
 
 def outcomes(picture: Picture, truth: SigmarBoard, weights: Path) -> list[str]:
-    axes = locate.find(picture)
+    """Those of `COLUMNS` under which the reading of this picture counts."""
+    axes = locate.find_axes(picture)
     if axes is None:
         return ["not found"]
-    reading = reading_of(picture, Frame.of(picture, axes, weights))
+    reading = reading_of(picture, Detection.of(picture, axes, weights))
     if reading.board == truth:
         return ["right"] if reading.unsure else ["right", "right and sure"]
     seen, wanted = reading.board.labels(), truth.labels()
@@ -71,7 +72,7 @@ def outcomes(picture: Picture, truth: SigmarBoard, weights: Path) -> list[str]:
     return ["wrong"] if flagged else ["wrong", "wrong and unflagged"]
 
 
-def halves() -> list[list[Path]]:
+def source_halves() -> list[list[Path]]:
     """The corpus's pictures in two halves that share no source repository."""
     table = (CORPUS / "sigmar/SOURCES.md").read_text(encoding="utf-8")
     by_source = defaultdict(list)
@@ -87,40 +88,40 @@ def halves() -> list[list[Path]]:
 def held_out_weights(folder: Path) -> dict[Path, Path]:
     """For each picture, weights that were fitted without its half. They are kept in `folder`."""
     weights = {}
-    for side, half in enumerate(halves()):
+    for side, half in enumerate(source_halves()):
         output = folder / f"without-half-{side}.npy"
         if not output.exists():
-            from training.sigmar import labelled, pictures_under, train
+            from training.sigmar import labelled_patches, pictures_under, train
 
             others = [path for path in pictures_under(CORPUS / "sigmar") if path not in half]
-            train(labelled(others), output)
+            train(labelled_patches(others), output)
         weights |= dict.fromkeys(half, output)
     return weights
 
 
 def accuracy(held_out: Path | None) -> None:
     weights = held_out_weights(held_out) if held_out else defaultdict(lambda: classify.WEIGHTS)
-    tally: dict[str, Counter[str]] = defaultdict(Counter)
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
     for path in screens("sigmar"):
         truth = SigmarBoard(tuple(label(path)["rows"]))
         for name, image in copies(Picture.open(path).image):
             found = outcomes(Picture(image), truth, weights[path])
-            tally[name].update(["boards", *found])
+            totals[name].update(["boards", *found])
             if "right and sure" not in found:
                 print(f"{path.name}, {name}, {image.size}: {found[-1]}", file=sys.stderr)
-    tally["all copies"] = sum((tally[name] for name in tally if name != "original"), Counter())
+    totals["all copies"] = sum((totals[name] for name in totals if name != "original"), Counter())
     print(" " * 20, *COLUMNS, sep="  ")
-    for name, counts in tally.items():
+    for name, counts in totals.items():
         print(f"{name:20}", *(f"{counts[key]:{len(key)}}" for key in COLUMNS), sep="  ")
 
 
-def foreign_screens() -> list[Path]:
+def screens_without_a_board() -> list[Path]:
     others = [path for game in ("bookworm", "minesweeper", "slide") for path in screens(game)]
     return [CORPUS / "sigmar/rules-screen.png", *others]
 
 
 def refusals() -> None:
-    paths = foreign_screens()
+    paths = screens_without_a_board()
     accepted = [path.name for path in paths if _finds_board(Picture.open(path))]
     print(f"refused {len(paths) - len(accepted)} of {len(paths)}", *accepted)
 
@@ -129,7 +130,7 @@ def speed() -> None:
     ours = CORPUS / "sigmar/screens/1080p-fresh-02.png"
     with tempfile.TemporaryDirectory() as folder:
         paths = {"a board": ours}
-        for path in foreign_screens()[::9]:
+        for path in screens_without_a_board()[::9]:
             paths[path.stem] = Path(folder, f"{path.stem}.png")
             Picture.open(path).image.resize((1920, 1080)).save(paths[path.stem], compress_level=1)
         print("CPU ms in a new process, imports and weights included, at 1920x1080:")
@@ -141,19 +142,19 @@ def speed() -> None:
 
     picture = Picture.open(ours)
     previous = read(picture)
-    moved_on = picture.image.copy()
+    next_frame = picture.image.copy()
     cleared = Picture.open(CORPUS / "sigmar/screens/1080p-empty.png").image
     for cell in [cell for cell, kind in previous.board.labels().items() if kind != "empty"][:2]:
-        box = previous.layout[cell].whole_pixels(moved_on.size)
-        moved_on.paste(cleared.crop(box), box)
-    contestants = {
+        box = previous.layout[cell].whole_pixels(next_frame.size)
+        next_frame.paste(cleared.crop(box), box)
+    actions = {
         "decoding": lambda: Picture.open(ours),
         "a later reading": lambda: read(picture),
         "next frame, unchanged": lambda: read(picture, previous),
-        "next frame, two marbles gone": lambda: read(Picture(moved_on), previous),
+        "next frame, two marbles gone": lambda: read(Picture(next_frame), previous),
     }
     print("ms in a running process:")
-    for name, seconds in zip(contestants, race(*contestants.values(), rounds=21), strict=True):
+    for name, seconds in zip(actions, race(*actions.values(), rounds=21), strict=True):
         print(f"  {name:32} {1000 * seconds:5.1f}")
 
 

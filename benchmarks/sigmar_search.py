@@ -20,18 +20,19 @@ from benchmarks.timing import race
 from puzzlepilot._native import sigmar_search
 from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
 from puzzlepilot.games.sigmar.solve.search import search as python_search
-from tests.support.sigmar import corpus_boards, turnings
+from tests.support.sigmar import corpus_boards, rotations
 from training.corpus import REPOSITORY, need_corpus
 
 BUDGET = 20_000_000
 
 
-def numbered(board: SigmarBoard) -> bytes:
+def encoded(board: SigmarBoard) -> bytes:
+    """The board as the searches take it: an index into `KINDS` for each cell."""
     return bytes(map(KINDS.index, board.labels().values()))
 
 
 def plain_search() -> Callable[[bytes], int]:
-    """Built with the same optimisation as the extension."""
+    """The baseline search, compiled with the same optimisation as the extension."""
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder) / "plain.so"
         flags = ["-O3", "-std=c++20", "-shared", "-fPIC", f"-I{REPOSITORY / 'native'}"]
@@ -48,10 +49,11 @@ def processor_seconds(action: Callable[[], object]) -> float:
 
 
 def shuffles() -> None:
-    tally: Counter[tuple[str, str]] = Counter()
+    """Compare our verdicts on the corpus's shuffled boards with the known ones."""
+    totals: Counter[tuple[str, str]] = Counter()
     for board, verdict in corpus_boards("boards-shuffled.txt"):
-        tally[verdict, puzzlepilot.solve(board).status] += 1
-    for (known, ours), count in sorted(tally.items()):
+        totals[verdict, puzzlepilot.solve(board).status] += 1
+    for (known, ours), count in sorted(totals.items()):
         print(f"shuffles known as {known}: {count} {ours}")
 
 
@@ -59,14 +61,15 @@ def memory() -> None:
     """A search that fills the set of dead positions: 45 free marbles that cannot all pair."""
     cells = [cell for cell in CELLS if cell[0] % 2 == 0][:-3]
     board = board_of({cell: ("mors", "vitae")[index % 2] for index, cell in enumerate(cells)})
-    seconds = processor_seconds(partial(sigmar_search, numbered(board), False, BUDGET))
+    seconds = processor_seconds(partial(sigmar_search, encoded(board), False, BUDGET))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"a whole budget: {seconds:.1f} s, and the process peaks at {peak:.0f} MB")
 
 
 def real_deals(turns: int) -> None:
+    """Time the three searches on the real deals, each in this many rotations."""
     deals = [board for board, _ in corpus_boards("boards.txt")[:88]]
-    boards = [numbered(turned) for board in deals for turned in list(turnings(board))[:turns]]
+    boards = [encoded(rotated) for board in deals for rotated in list(rotations(board))[:turns]]
     plain = plain_search()
     times = [
         [

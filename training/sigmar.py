@@ -22,21 +22,29 @@ from puzzlepilot.errors import InputError
 from puzzlepilot.games.sigmar import GAME
 from puzzlepilot.games.sigmar.draw import artwork
 from puzzlepilot.games.sigmar.read import classify
-from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
+from puzzlepilot.games.sigmar.simulate import deal
 from puzzlepilot.teach import board_file_for, load_lesson
 from puzzlepilot.vision.picture import Picture
 from training.fit import Batch, conv, export, fit
-from training.sigmar_samples import Patch, Stock, loose_patch, patches_of, recoloured, samples
+from training.sigmar_samples import (
+    Patch,
+    PatchSource,
+    jitter_colours,
+    loose_patch,
+    patches_of,
+    sample_batches,
+)
 
 STEPS = 3000
+_MIN_STEPS = 20
 _BATCH = 96
 _REPEATS = 5
 """How often a tile is seen, each time in other colours. Making one costs more than learning it."""
 
 
-def labelled(pictures: Iterable[Path]) -> Iterator[Patch]:
-    """The cells of these pictures. One that cannot be used is named and passed over."""
+def labelled_patches(pictures: Iterable[Path]) -> Iterator[Patch]:
+    """The labelled patches in these pictures. One that cannot be used is reported and skipped."""
     for path in pictures:
         try:
             if board_file_for(path, GAME):
@@ -54,24 +62,25 @@ def pictures_under(folder: Path) -> list[Path]:
 
 
 def train(patches: Iterable[Patch], output: Path, steps: int = STEPS) -> None:
-    drawn = Stock(_drawn())
-    real = Stock(patches, cells=drawn.cells)
+    """Fit the network to these patches and to our own artwork, and save it as `output`."""
+    drawn = PatchSource(_artwork_patches())
+    real = PatchSource(patches, cells=drawn.cells)
     if not real.kinds:
         sys.exit("found no screenshot with a board file, and no folder named after a marble")
-    sheets = samples(real, drawn, random.Random(0))
-    first = next(sheets)
-    more = islice(sheets, steps * _BATCH // _REPEATS // len(first[0]))
+    batches = sample_batches(real, drawn, random.Random(0))
+    first = next(batches)
+    more = islice(batches, steps * _BATCH // _REPEATS // len(first[0]))
     tiles, targets = map(np.concatenate, zip(first, *more, strict=True))
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
 
     def next_batch() -> Batch:
-        chosen = chance.integers(len(tiles), size=_BATCH)
-        return classify.features(*recoloured(tiles[chosen], chance)), targets[chosen]
+        chosen = rng.integers(len(tiles), size=_BATCH)
+        return classify.features(*jitter_colours(tiles[chosen], rng)), targets[chosen]
 
     export(fit(_network, next_batch, steps, loss=_loss, rate=8e-3), classify.OUTPUTS, output)
 
 
-def _drawn() -> Iterator[Patch]:
+def _artwork_patches() -> Iterator[Patch]:
     """Our own artwork: dealt boards for the locked marbles, and lone marbles for the free ones."""
     boards = [deal(0), deal(1, quintessence=True)]
     boards += [board_of({CELLS[5 * index]: kind}) for index, kind in enumerate(KINDS)][1:]
@@ -92,8 +101,9 @@ def _network() -> nn.Sequential:
 
 
 def _loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    """Cross-entropy of the kind, plus that of each of the outputs lit, ringed and covered."""
     kind, lit, ringed, hidden = targets.T
-    # The more of a sign is hidden, the less its kind may be trusted.
+    # From half hidden to nine tenths, the target fades from the true kind to all kinds alike.
     visible = ((0.9 - hidden) / 0.4).clamp(0, 1)
     wanted = visible[:, None] * nn.functional.one_hot(kind.long(), len(KINDS))
     wanted += (1 - visible[:, None]) / len(KINDS)
@@ -102,6 +112,7 @@ def _loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         nn.functional.cross_entropy(scores[:, : len(KINDS)], wanted)
         + 0.3 * binary(scores[:, -3], lit, weight=visible)
         + 0.3 * binary(scores[:, -2], ringed, weight=visible)
+        # Missing a cover is the worst error, and 15% of the glyph counts as a whole one.
         + 2 * binary(scores[:, -1], (hidden / 0.15).clamp(0, 1))
     )
 
@@ -112,13 +123,13 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=classify.WEIGHTS)
     parser.add_argument("--steps", type=int, default=STEPS)
     arguments = parser.parse_args()
-    if arguments.steps < 20:
-        parser.error("--steps must be at least 20")
+    if arguments.steps < _MIN_STEPS:
+        parser.error(f"--steps must be at least {_MIN_STEPS}")
     for folder in (*arguments.folders, arguments.output.parent):
         if not folder.is_dir():
             parser.error(f"{folder} is not a folder")
     pictures = [path for folder in arguments.folders for path in pictures_under(folder)]
-    train(labelled(pictures), arguments.output, arguments.steps)
+    train(labelled_patches(pictures), arguments.output, arguments.steps)
 
 
 if __name__ == "__main__":

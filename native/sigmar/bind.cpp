@@ -1,3 +1,4 @@
+// The Python binding of the Sigmar's Garden search.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>

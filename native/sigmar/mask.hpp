@@ -28,6 +28,7 @@ struct Mask {
     Mask operator>>(int by) const { return {low >> by | high << (64 - by), high >> by}; }
 
     int count() const { return std::popcount(low) + std::popcount(high); }
+    // The index of the lowest cell. The set must not be empty.
     int first() const { return low ? std::countr_zero(low) : 64 + std::countr_zero(high); }
 
     // Removes the lowest cell and returns its index.
@@ -41,10 +42,11 @@ struct Mask {
 
 // The marbles that have three empty places in a row around them.
 inline Mask open_marbles(Mask left) {
+    // The six neighbours, clockwise. A marble is enclosed if every three in a row hold one.
     const Mask a = left >> 1, b = left >> 12, c = left >> 11;
     const Mask d = left << 1, e = left << 12, f = left << 11;
-    const Mask hemmed = ((b | c) | (a & d)) & ((d | e) | (c & f)) & ((f | a) | (e & b));
-    return left & ~hemmed;
+    const Mask enclosed = ((b | c) | (a & d)) & ((d | e) | (c & f)) & ((f | a) | (e & b));
+    return left & ~enclosed;
 }
 
 }  // namespace sigmar

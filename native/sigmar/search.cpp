@@ -11,46 +11,54 @@
 namespace sigmar {
 namespace {
 
+// Numbered as in rules.KINDS. The four elements and the six metals are each consecutive.
 enum Kind {
     empty, salt, air, earth = air + 3, quicksilver, vitae, mors, quintessence, lead, gold = lead + 5
 };
 
-// The order of moves, and the restarts. The Python twin has the same numbers and says why.
-constexpr int unlock_worth = 12, metal_worth = 32, salt_cost = 32, noise = 56;
-constexpr std::uint64_t first_round = 35;
+// The terms of a move's score, and the positions searched before the first restart.
+// The Python twin has the same numbers and says how they were fitted.
+constexpr int unlock_bonus = 12, metal_bonus = 32, salt_penalty = 32, noise = 56;
+constexpr std::uint64_t first_restart = 35;
 
+// Positions between two checks for Ctrl-C: under a tenth of a second.
+constexpr std::uint64_t poll_interval = 65536;
+
+// The state of one search. A position, `left`, is the set of marbles that are still on the board.
 class Search {
 public:
-    Search(std::string_view kinds, bool old_rules, void (*pause)())
-        : old_rules_(old_rules), pause_(pause) {
+    Search(std::string_view kinds, bool old_rules, void (*poll)())
+        : old_rules_(old_rules), poll_(poll) {
         int cell = 0;
         for (int row = 0; row < 11; ++row) {
             for (int column = 0; column < 11 - std::abs(row - 5); ++column, ++cell) {
                 const int bit = 12 * row + column + std::max(5 - row, 0);
                 cell_of_[bit] = cell;
-                of_[static_cast<unsigned char>(kinds[cell])] |= Mask::bit(bit);
+                of_kind_[static_cast<unsigned char>(kinds[cell])] |= Mask::bit(bit);
             }
         }
-        for (int kind = salt; kind <= gold; ++kind) start_ |= of_[kind];
-        for (int kind = air; kind <= earth; ++kind) elements_ |= of_[kind];
-        for (int kind = lead; kind <= gold; ++kind) metals_ |= of_[kind];
-        for (int kind = air; kind <= earth; ++kind) pair_up(of_[kind], of_[kind] | of_[salt]);
-        if (!old_rules) pair_up(of_[salt], of_[salt]);
-        pair_up(of_[vitae], of_[mors]);
-        pair_up(of_[quicksilver], metals_ ^ of_[gold]);
+        for (int kind = salt; kind <= gold; ++kind) start_ |= of_kind_[kind];
+        for (int kind = air; kind <= earth; ++kind) elements_ |= of_kind_[kind];
+        for (int kind = lead; kind <= gold; ++kind) metals_ |= of_kind_[kind];
+        for (int kind = air; kind <= earth; ++kind)
+            allow_pairs(of_kind_[kind], of_kind_[kind] | of_kind_[salt]);
+        if (!old_rules) allow_pairs(of_kind_[salt], of_kind_[salt]);
+        allow_pairs(of_kind_[vitae], of_kind_[mors]);
+        allow_pairs(of_kind_[quicksilver], metals_ ^ of_kind_[gold]);
         moves_.reserve(512);
     }
 
+    // Searches from the start again and again, with a tenth more positions each time.
     Outcome run(std::uint64_t budget) {
         Verdict verdict = Verdict::undecided;
-        std::uint64_t round = first_round;
+        std::uint64_t interval = first_restart;
         while (verdict == Verdict::undecided && positions_ < budget) {
-            limit_ = std::min(budget, positions_ + round);
+            limit_ = std::min(budget, positions_ + interval);
             verdict = explore(start_);
-            round += round / 10;
+            interval += interval / 10;
         }
         Outcome outcome{verdict, {}, positions_};
-        for (auto move = line_.rbegin(); move != line_.rend(); ++move) {
+        for (auto move = winning_moves_.rbegin(); move != winning_moves_.rend(); ++move) {
             auto& cells = outcome.moves.emplace_back();
             while (*move) cells.push_back(cell_of_[move->pop()]);
         }
@@ -63,7 +71,8 @@ private:
         int score;
     };
 
-    void pair_up(Mask ones, Mask others) {
+    // Lets each marble of `ones` pair with each of `others`, but not with itself.
+    void allow_pairs(Mask ones, Mask others) {
         for (Mask rest = ones; rest;) partners_[rest.pop()] |= others;
         for (Mask rest = others; rest;) partners_[rest.pop()] |= ones;
         for (Mask rest = ones & others; rest;) {
@@ -72,30 +81,33 @@ private:
         }
     }
 
-    // Bans a pair, or allows it again.
-    void toggle(Mask pair) {
+    // Bans a pair, or allows it again. Moves of other sizes are never banned.
+    void toggle_ban(Mask pair) {
         if (pair.count() != 2) return;
         const int one = pair.pop(), other = pair.pop();
         partners_[one] ^= Mask::bit(other);
         partners_[other] ^= Mask::bit(one);
     }
 
+    // The open marbles, less the metals that wait for a lower one.
     Mask free_marbles(Mask left) const {
         Mask waiting = left & metals_;
         for (int kind = lead; waiting && kind <= gold; ++kind) {
-            if (left & of_[kind]) {
-                waiting = waiting & ~of_[kind];
+            if (left & of_kind_[kind]) {
+                waiting = waiting & ~of_kind_[kind];
                 break;
             }
         }
         return open_marbles(left) & ~waiting;
     }
 
+    // Whether the counts still let every element, salt and quintessence be matched.
     bool salt_suffices(Mask left) const {
-        const int stars = (left & of_[quintessence]).count(), salts = (left & of_[salt]).count();
+        const int quintessences = (left & of_kind_[quintessence]).count();
+        const int salts = (left & of_kind_[salt]).count();
         int odd = 0, spare = 0;
         for (int kind = air; kind <= earth; ++kind) {
-            const int count = (left & of_[kind]).count() - stars;
+            const int count = (left & of_kind_[kind]).count() - quintessences;
             if (count < 0) return false;
             odd += count & 1;
             spare += count;
@@ -103,21 +115,23 @@ private:
         return odd <= salts && !(old_rules_ && salts > spare);
     }
 
+    // Whether the position clears when a marble may serve as a partner any number of times.
+    // That allows more than the rules do, so a position that fails is dead.
     bool might_clear(Mask left) const {
-        const Mask stars = left & of_[quintessence];
-        Mask seen;
+        const Mask quintessences = left & of_kind_[quintessence];
+        Mask ever_free;
         int metals_gone = 0;
         while (left) {
             const Mask free = free_marbles(left);
-            seen |= free;
-            Mask gone = free & (of_[gold] | stars);
-            if (seen & stars) gone |= free & elements_;
+            ever_free |= free;
+            Mask gone = free & (of_kind_[gold] | quintessences);
+            if (ever_free & quintessences) gone |= free & elements_;
             for (Mask rest = free & ~gone; rest;) {
                 const int cell = rest.pop();
-                if (partners_[cell] & seen) gone |= Mask::bit(cell);
+                if (partners_[cell] & ever_free) gone |= Mask::bit(cell);
             }
-            if (const Mask metal = gone & metals_ & ~of_[gold]) {
-                if ((seen & of_[quicksilver]).count() > metals_gone) ++metals_gone;
+            if (const Mask metal = gone & metals_ & ~of_kind_[gold]) {
+                if ((ever_free & of_kind_[quicksilver]).count() > metals_gone) ++metals_gone;
                 else gone ^= metal;
             }
             if (!gone) return false;
@@ -126,46 +140,50 @@ private:
         return true;
     }
 
-    void offer(Mask left, Mask free, Mask cells) {
+    // Scores the move that takes `cells` and lists it, unless it leaves too little salt.
+    void add_move(Mask left, Mask free, Mask cells) {
         const Mask after = left ^ cells;
-        if ((cells & (elements_ | of_[salt])) && !salt_suffices(after)) return;
+        if ((cells & (elements_ | of_kind_[salt])) && !salt_suffices(after)) return;
         random_ = random_ * 1664525 + 1013904223;
         int score = static_cast<int>((random_ >> 16) % noise);
-        score += unlock_worth * (free_marbles(after) & ~free).count();
-        if (cells & (metals_ | of_[quintessence])) score += metal_worth;
-        score -= salt_cost * (cells & of_[salt]).count();
+        score += unlock_bonus * (free_marbles(after) & ~free).count();
+        if (cells & (metals_ | of_kind_[quintessence])) score += metal_bonus;
+        score -= salt_penalty * (cells & of_kind_[salt]).count();
         moves_.push_back({cells, score});
     }
 
-    // Every way to add one free marble of each element from `kind` on to `cells`.
-    void offer_quintessence(Mask left, Mask free, Mask cells, int kind) {
-        if (kind > earth) return offer(left, free, cells);
-        for (Mask rest = free & of_[kind]; rest;)
-            offer_quintessence(left, free, cells | Mask::bit(rest.pop()), kind + 1);
+    // Lists every move that completes `cells` with a free marble of each element from `kind` on.
+    void add_quintessence_moves(Mask left, Mask free, Mask cells, int kind) {
+        if (kind > earth) return add_move(left, free, cells);
+        for (Mask rest = free & of_kind_[kind]; rest;)
+            add_quintessence_moves(left, free, cells | Mask::bit(rest.pop()), kind + 1);
     }
 
-    void list_moves(Mask left) {
+    // Lists the moves to try. Free gold is the only one then, as taking it cannot hurt.
+    void add_moves(Mask left) {
         const Mask free = free_marbles(left);
-        if (const Mask ready = free & of_[gold]) return offer(left, free, Mask::bit(ready.first()));
+        if (const Mask ready = free & of_kind_[gold])
+            return add_move(left, free, Mask::bit(ready.first()));
         for (Mask rest = free; rest;) {
             const int cell = rest.pop();
             const Mask one = Mask::bit(cell);
-            if (one & of_[quintessence]) offer_quintessence(left, free, one, air);
+            if (one & of_kind_[quintessence]) add_quintessence_moves(left, free, one, air);
             for (Mask others = partners_[cell] & rest; others;)
-                offer(left, free, one | Mask::bit(others.pop()));
+                add_move(left, free, one | Mask::bit(others.pop()));
         }
     }
 
+    // Whether this position is won or lost; undecided if the next restart comes first.
     Verdict explore(Mask left) {
         if (!left) return Verdict::won;
         if (dead_.contains(left)) return Verdict::lost;
         if (positions_ >= limit_) return Verdict::undecided;
-        if (++positions_ % 65536 == 0) pause_();
+        if (++positions_ % poll_interval == 0) poll_();
         if (!might_clear(left)) return Verdict::lost;
 
         // All depths share one list; this position's moves are its tail.
         const std::size_t first = moves_.size();
-        list_moves(left);
+        add_moves(left);
         const std::size_t end = moves_.size();
         Verdict verdict = Verdict::lost;
         std::size_t next = first;
@@ -177,35 +195,35 @@ private:
             std::rotate(slot, best, best + 1);
             const Mask cells = slot->cells;
             verdict = explore(left ^ cells);
-            if (verdict == Verdict::won) line_.push_back(cells);
-            toggle(cells);
+            if (verdict == Verdict::won) winning_moves_.push_back(cells);
+            toggle_ban(cells);
         }
-        while (next > first) toggle(moves_[--next].cells);
+        while (next > first) toggle_ban(moves_[--next].cells);
         moves_.resize(first);
         if (verdict == Verdict::lost) dead_.add(left);
         return verdict;
     }
 
     const bool old_rules_;
-    void (*const pause_)();
-    std::array<Mask, gold + 1> of_{};
+    void (*const poll_)();
+    std::array<Mask, gold + 1> of_kind_{};
     Mask start_, elements_, metals_;
-    std::array<int, 128> cell_of_{};
-    std::array<Mask, 128> partners_{};
+    std::array<int, 128> cell_of_{};  // By bit: the index of the cell, row by row.
+    std::array<Mask, 128> partners_{};  // By bit: the marbles that match and are not banned.
     DeadSet dead_{std::size_t{1} << 22};  // 64 MiB.
     std::vector<Move> moves_;
-    std::vector<Mask> line_;  // The winning moves, last first.
+    std::vector<Mask> winning_moves_;  // The winning moves, last first.
     std::uint64_t positions_ = 0, limit_ = 0;
     std::uint32_t random_ = 0;
 };
 
 }  // namespace
 
-Outcome search(std::string_view kinds, bool old_rules, std::uint64_t budget, void (*pause)()) {
+Outcome search(std::string_view kinds, bool old_rules, std::uint64_t budget, void (*poll)()) {
     const auto is_kind = [](unsigned char kind) { return kind <= gold; };
     if (kinds.size() != 91 || !std::all_of(kinds.begin(), kinds.end(), is_kind))
         throw std::invalid_argument("a board is 91 kinds, each from 0 to 15");
-    return Search(kinds, old_rules, pause).run(budget);
+    return Search(kinds, old_rules, poll).run(budget);
 }
 
 }  // namespace sigmar

@@ -1,4 +1,4 @@
-// The complete search for Sigmar's Garden. games/sigmar/search.py explains the method.
+// The complete search for Sigmar's Garden. games/sigmar/solve/search.py explains the method.
 #pragma once
 
 #include <cstdint>
@@ -12,10 +12,11 @@ enum class Verdict { won, lost, undecided };
 struct Outcome {
     Verdict verdict;
     std::vector<std::vector<int>> moves;  // Cells count from 0 to 90, row by row.
-    std::uint64_t positions;
+    std::uint64_t positions;  // How many were searched.
 };
 
-// `kinds` has 91 bytes, numbered as in rules.KINDS. `pause` is called now and then, and may throw.
-Outcome search(std::string_view kinds, bool old_rules, std::uint64_t budget, void (*pause)());
+// Searches at most `budget` positions. `kinds` has 91 bytes, numbered as in rules.KINDS.
+// `poll` is called now and then, and may throw to interrupt the search.
+Outcome search(std::string_view kinds, bool old_rules, std::uint64_t budget, void (*poll)());
 
 }  // namespace sigmar

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from puzzlepilot.games.sigmar.read import panel
 from puzzlepilot.games.sigmar.rules import free_cells
 from puzzlepilot.games.sigmar.simulate import Garden
-from tests.support.sigmar import corpus_boards, turnings
+from tests.support.sigmar import corpus_boards, rotations
 from training.corpus import CORPUS
 
 SIZE = (1440, 900)
@@ -15,18 +15,20 @@ SIZE = (1440, 900)
 
 
 class RealGarden(Garden):
+    """The simulated game, drawn by pasting real marbles on a screenshot of an empty board."""
+
     axes = panel.upright_axes((976, 414))
 
-    def dealt(self, seed):
+    def board_for(self, seed):
         deals = _deals()
         return deals[seed * 101 % len(deals)]
 
-    def painted(self):
-        image, free = _cleared().copy(), free_cells(self.marbles)
+    def render(self):
+        image, free = _empty_board().copy(), free_cells(self.marbles)
         for cell, box in panel.layout_of(self.axes).items():
             if kind := self.marbles.get(cell):
                 marble = _marble(kind, "free" if cell in free else "locked")
-                image.paste(marble, box.whole_pixels(SIZE), _disc())
+                image.paste(marble, box.whole_pixels(SIZE), _marble_mask())
             if cell in self.selected:  # The corpus has no picture of the ring.
                 ImageDraw.Draw(image).ellipse(box.grown(2), outline="white", width=4)
         return image
@@ -34,11 +36,11 @@ class RealGarden(Garden):
 
 @cache
 def _deals():
-    return [turned for board, _ in corpus_boards("boards.txt") for turned in turnings(board)]
+    return [rotated for board, _ in corpus_boards("boards.txt") for rotated in rotations(board)]
 
 
 @cache
-def _cleared():
+def _empty_board():
     screen = Image.open(CORPUS / "sigmar/screens/1080p-empty.png").convert("RGB")
     return screen.crop((240, 90, 240 + SIZE[0], 90 + SIZE[1]))
 
@@ -49,7 +51,7 @@ def _marble(kind, state):
 
 
 @cache
-def _disc():
-    large = Image.new("L", (4 * panel.MARBLE,) * 2)
+def _marble_mask():
+    large = Image.new("L", (4 * panel.MARBLE_WIDTH,) * 2)
     ImageDraw.Draw(large).ellipse((0, 0, *large.size), 255)
     return large.reduce(4)

@@ -1,28 +1,31 @@
-"""Sigmar's Garden boards for tests, and a judge that knows nothing of the search."""
+"""Sigmar's Garden boards for tests, and a brute-force solver to check the search against."""
 
 import random
 from functools import cache
 from itertools import combinations
 
 from puzzlepilot.games.sigmar import formats, rules
-from puzzlepilot.games.sigmar.deal import TURNED
+from puzzlepilot.games.sigmar.simulate import ROTATED
 from training.corpus import CORPUS
 
 
 def corpus_boards(name):
     """Each line of one of the corpus's text files, as a board and the word after it."""
     lines = (CORPUS / "sigmar" / name).read_text().splitlines()
+    assert lines, f"the corpus has no boards in {name}"
     return [(formats.from_text(line), line[91:].strip()) for line in lines]
 
 
-def turnings(board):
+def rotations(board):
+    """The board in each of its six rotations."""
     marbles = rules.marbles_of(board)
     for _ in range(6):
         yield rules.board_of(marbles)
-        marbles = {TURNED[cell]: kind for cell, kind in marbles.items()}
+        marbles = {ROTATED[cell]: kind for cell, kind in marbles.items()}
 
 
 def shuffled(board, seed):
+    """The same marbles in the same cells, in a random order."""
     marbles = rules.marbles_of(board)
     kinds = list(marbles.values())
     random.Random(seed).shuffle(kinds)
@@ -42,7 +45,7 @@ def clears(board, moves, old_rules=False):
 
 
 def can_be_won(board, old_rules=False):
-    """By trying every legal move in every order."""
+    """Whether the board can be cleared, found by trying every legal move in every order."""
     kinds = rules.marbles_of(board)
     sizes = (1, 2, 5) if "quintessence" in kinds.values() else (1, 2)
 

@@ -1,9 +1,12 @@
+import csv
+import io
+
 import pytest
 
 import puzzlepilot
 from puzzlepilot import BoardError
 from puzzlepilot.games.sigmar import formats
-from puzzlepilot.games.sigmar.deal import deal
+from puzzlepilot.games.sigmar.simulate import deal
 
 BOARD = deal(3)
 NAMES = " ".join(BOARD.rows).split()
@@ -30,6 +33,15 @@ LETTER = {kind: letter for letter, kind in formats.LETTERS.items()}
 )
 def test_typed_boards(text):
     assert puzzlepilot.parse(text.encode()) == BOARD
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_spreadsheet_export(delimiter, quoting):
+    stream = io.StringIO()
+    padded = ([*row.split(), *[""] * 5][:11] for row in BOARD.rows)
+    csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows(padded)
+    assert puzzlepilot.parse(stream.getvalue().encode()) == BOARD
 
 
 @pytest.mark.parametrize(

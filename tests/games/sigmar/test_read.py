@@ -4,9 +4,12 @@ import pytest
 from PIL import Image, ImageDraw
 
 import puzzlepilot
-from puzzlepilot.games.sigmar.draw import artwork
 from puzzlepilot.games.sigmar import rules
-from puzzlepilot.games.sigmar.deal import deal
+from puzzlepilot.games.sigmar.draw import artwork
+from puzzlepilot.games.sigmar.read import classify
+from puzzlepilot.games.sigmar.read import read as read_frame
+from puzzlepilot.games.sigmar.simulate import deal
+from puzzlepilot.vision.picture import Picture
 from training.corpus import label, screens
 from training.damage import jpeg, rescaled
 
@@ -39,6 +42,42 @@ def test_each_position_of_a_game_is_read():
             board = board.edited(tuple(cell), "empty")
         if step % 3 == 0:
             assert puzzlepilot.parse(artwork.render(board).image) == board
+
+
+def test_the_next_frame_classifies_only_the_cells_that_changed(monkeypatch):
+    board = deal(4)
+    reading = read_frame(Picture(artwork.render(board).image))
+    counts, predict = [], classify.predict
+
+    def counting(tiles, *rest):
+        counts.append(len(tiles))
+        return predict(tiles, *rest)
+
+    monkeypatch.setattr(classify, "predict", counting)
+    assert read_frame(Picture(artwork.render(board).image), reading).board == board
+    assert not counts
+    for move in puzzlepilot.solve(board).moves:
+        for cell in move:
+            board = board.edited(tuple(cell), "empty")
+        reading = read_frame(Picture(artwork.render(board).image), reading)
+        assert (reading.board, reading.unsure) == (board, ())
+    assert sum(count <= 10 for count in counts) >= 20
+
+
+@pytest.mark.parametrize("board", [deal(4), rules.board_of({})], ids=["full", "empty"])
+@pytest.mark.parametrize("shift", [5, 66])
+def test_the_next_frame_follows_a_board_that_has_moved(board, shift):
+    image = artwork.render(board).image
+    before = read_frame(Picture(on_a_desktop(image)))
+    after = read_frame(Picture(on_a_desktop(image, (150 + shift, 60))), before)
+    assert after.board == board
+    assert after.axes.origin[0] == pytest.approx(before.axes.origin[0] + shift, abs=2)
+
+
+def test_the_next_frame_may_have_another_size():
+    image = artwork.render(deal(4)).image
+    before = read_frame(Picture(image))
+    assert read_frame(Picture(rescaled(image, 0.75)), before).board == deal(4)
 
 
 def test_a_hidden_marble_is_unsure():

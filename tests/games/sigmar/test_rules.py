@@ -4,7 +4,7 @@ import pytest
 
 from puzzlepilot import BoardError, SigmarBoard
 from puzzlepilot.games.sigmar import rules
-from puzzlepilot.games.sigmar.deal import TURNED, deal
+from puzzlepilot.games.sigmar.simulate import ROTATED, deal
 
 
 def test_the_board_is_a_hexagon():
@@ -60,7 +60,7 @@ def test_a_deal_is_whole_symmetric_and_repeatable(quintessence):
     wanted = rules.QUINTESSENCE_DEAL if quintessence else rules.STANDARD_DEAL
     assert Counter(marbles.values()) == wanted
     assert marbles[rules.MIDDLE] == "gold"
-    assert {TURNED[cell] for cell in marbles} == set(marbles)
+    assert {ROTATED[cell] for cell in marbles} == set(marbles)
     assert deal(5, quintessence) == deal(5, quintessence) != deal(6, quintessence)
 
 

@@ -6,25 +6,25 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot.games.sigmar import rules
-from puzzlepilot.games.sigmar.deal import deal
+from puzzlepilot.games.sigmar.simulate import deal
 from puzzlepilot.games.sigmar.solve.search import search
 from tests.support.sigmar import can_be_won, clears, corpus_boards, shuffled
 
 
-def numbered(board):
+def encoded(board):
     return bytes(map(rules.KINDS.index, board.labels().values()))
 
 
 def small_board(seed):
     """A clump of marbles in numbers that could be cleared, placed at random."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     groups = [[kind, kind] for kind in (*rules.ELEMENTS, "salt")]
     groups += [["salt", kind] for kind in rules.ELEMENTS]
     groups += [["quicksilver", kind] for kind in ("lead", "lead", "tin", "silver")]
     groups += [["vitae", "mors"], ["gold"], ["quintessence", *rules.ELEMENTS]]
-    kinds = [kind for group in chance.sample(groups, 7) for kind in group]
-    near = sorted(rules.CELLS, key=lambda cell: distance(cell) + chance.random())
-    chance.shuffle(kinds)
+    kinds = [kind for group in rng.sample(groups, 7) for kind in group]
+    near = sorted(rules.CELLS, key=lambda cell: distance(cell) + rng.random())
+    rng.shuffle(kinds)
     return rules.board_of(dict(zip(near, kinds, strict=False)))
 
 
@@ -44,7 +44,7 @@ def test_deals_are_cleared(either_solver, old_rules, quintessence):
 
 
 @pytest.mark.parametrize("old_rules", [False, True])
-def test_verdicts_agree_with_trying_everything(either_solver, old_rules):
+def test_verdicts_agree_with_brute_force(either_solver, old_rules):
     verdicts = Counter()
     for seed in range(150):
         board = small_board(seed)
@@ -60,7 +60,7 @@ def test_the_kernel_and_its_twin_search_alike(extension):
 
     verdicts = set()
     for seed in range(120):
-        arguments = numbered(shuffled(deal(seed, seed % 3 == 0), seed)), seed % 2 == 0, 300
+        arguments = encoded(shuffled(deal(seed, seed % 3 == 0), seed)), seed % 2 == 0, 300
         result = sigmar_search(*arguments)
         assert result == search(*arguments), seed
         verdicts.add(result[0])
@@ -68,7 +68,7 @@ def test_the_kernel_and_its_twin_search_alike(extension):
 
 
 @pytest.mark.parametrize("kinds", [b"", bytes(92), bytes([16] * 91)])
-def test_the_kernel_refuses_what_is_no_board(extension, kinds):
+def test_the_kernel_refuses_a_malformed_board(extension, kinds):
     from puzzlepilot._native import sigmar_search
 
     with pytest.raises(ValueError, match="91 kinds"):
@@ -92,14 +92,14 @@ def test_the_kernel_gives_way_to_a_signal(extension):
     signal.setitimer(signal.ITIMER_REAL, 0.05)
     try:
         with pytest.raises(KeyboardInterrupt):
-            reached.append(sigmar_search(numbered(rules.board_of(marbles)), False, 10**12))
+            reached.append(sigmar_search(encoded(rules.board_of(marbles)), False, 10**12))
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)
     assert not reached
 
 
-def test_old_rules_keep_salt_from_salt():
+def test_under_the_old_rules_salt_does_not_match_salt():
     board = rules.board_of({(0, 0): "salt", (10, 0): "salt"})
     assert puzzlepilot.solve(board).moves == [[[0, 0], [10, 0]]]
     assert puzzlepilot.solve(board, old_rules=True).status == "unsolvable"
@@ -159,6 +159,6 @@ def test_known_verdicts_on_shuffles(corpus, extension):
             assert puzzlepilot.solve(board).status == wanted
 
 
-def test_a_board_that_no_deal_holds_is_solved_with_a_warning():
+def test_more_marbles_than_a_deal_has_are_solved_with_a_warning():
     answer = puzzlepilot.solve(rules.board_of(dict.fromkeys(rules.CELLS[:60:6], "fire")))
     assert answer.status == "ok" and "a deal has 8 fire (not 10)" in answer.message

@@ -1,7 +1,7 @@
 import puzzlepilot
 
 
-def test_every_deal_is_solved_and_the_times_are_spread_out(cli, extension):
+def test_every_deal_is_solved_and_time_quantiles_are_given(cli, extension):
     (line,) = cli("evaluate", "sigmar", "--games", 20, "--workers", 1, "--json").lines
     assert (line["agent"], line["games"], line["wins"]) == ("best", 20, 20)
     times = line["seconds"]

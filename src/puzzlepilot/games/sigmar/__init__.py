@@ -8,6 +8,8 @@ from puzzlepilot.options import option, whole_number
 
 @dataclass(frozen=True)
 class Settings:
+    """The game's own flags, which are keywords in the library."""
+
     old_rules: bool = option(False, "salt cannot match salt")
     budget: int | None = option(
         None,

@@ -19,26 +19,34 @@ from puzzlepilot.games.sigmar.rules import (
 )
 
 LETTERS = dict(zip(".safweqvmx123456", KINDS, strict=True))
+"""The kind that each letter of the one-line form stands for."""
 
 _NAMES = {kind: kind for kind in KINDS} | {short: kind for kind, short in SHORT_NAMES.items()}
 _WORD = re.compile(r"""[^\s,;|"'\[\]]+""")
+"""No name holds a separator, so this reads CSV of any dialect, a pasted list and a mix of them."""
 _LETTER_LINE = re.compile(r"\s*([.a-z1-6]{80,100})(\s+[a-z]+)?\s*", re.IGNORECASE)
-"""A remark of one word, such as a verdict, may follow."""
+"""About 91 letters, so that a miscount gets its own error. One word of remark may follow."""
+_MAX_LETTER_LINE = 1000
+"""Characters. A longer text is not tried as a line of letters."""
+_SNIFFED = 4000
+"""Characters of a text that are enough to tell its game: 91 names take at most 1,200."""
 
 
 def recognise(content: str | Mapping[str, Any]) -> float:
+    """High for a line of letters, or if at least a quarter of the words name marbles; else 0."""
     text = content if isinstance(content, str) else str(content.get("rows", ""))
     if _letters(text):
         return 0.9
-    words = _WORD.findall(text[:4000].lower())
+    words = _WORD.findall(text[:_SNIFFED].lower())
     named = sum(word in KINDS for word in words)
     return 1.0 if named >= 2 and 4 * named >= len(words) else 0.0
 
 
 def is_whole_line(line: str) -> bool:
+    """Whether the line has 91 letters, or 91 words of which most name marbles."""
     if letters := _letters(line):
         return len(letters) == len(CELLS) and not letters.strip("".join(LETTERS))
-    words = _WORD.findall(line[:4000].lower())
+    words = _WORD.findall(line[:_SNIFFED].lower())
     return len(words) == len(CELLS) and 2 * sum(word in _NAMES for word in words) > len(words)
 
 
@@ -50,9 +58,10 @@ def from_dict(data: Mapping[str, Any]) -> SigmarBoard:
 
 
 def from_text(text: str) -> SigmarBoard:
+    """The board in a line of letters, or in 91 names that are split over lines in any way."""
     if letters := _letters(text):
         return _from_letters(letters)
-    lines = _named_lines(text)
+    lines = _words_by_line(text)
     names = [word for words in lines.values() for word in words]
     numbers = [number for number, words in lines.items() for _ in words]
     for index, (name, number) in enumerate(zip(names, numbers, strict=True)):
@@ -60,16 +69,19 @@ def from_text(text: str) -> SigmarBoard:
         where += [f"cell {place(cell)}" for cell in CELLS[index : index + 1]]
         check_kind(_NAMES.get(name, name), f"({', '.join(where)})")
     if len(names) != len(CELLS):
-        raise BoardError(f"a board has 91 names, and this has {len(names)}{_odd_row(lines)}")
+        raise BoardError(
+            f"a board has 91 names, and this has {len(names)}{_miscount_detail(lines)}"
+        )
     return board_of({cell: _NAMES[name] for cell, name in zip(CELLS, names, strict=True)})
 
 
 def to_text(board: SigmarBoard, suffix: str = "") -> str:
-    """One line, so that many boards can share a pipe."""
+    """The 91 names on one line, so that many boards can share a pipe."""
     return " ".join(board.rows)
 
 
 def _row_text(row: object, index: int) -> str:
+    """One of the JSON rows, which may be a string or a list of names, as a string."""
     if isinstance(row, list | tuple) and all(isinstance(name, str) for name in row):
         return " ".join(row)
     if not isinstance(row, str):
@@ -79,7 +91,7 @@ def _row_text(row: object, index: int) -> str:
 
 def _letters(text: str) -> str:
     """The letters of a board that is written as one line of them; else nothing."""
-    match = _LETTER_LINE.fullmatch(text) if len(text) < 1000 else None
+    match = _LETTER_LINE.fullmatch(text) if len(text) < _MAX_LETTER_LINE else None
     letters = match[1].lower() if match else ""
     # Dots and digits alone would be a row of some other game's grid.
     return letters if set(letters) & set("saweqvm") or set(letters) <= set(".6") else ""
@@ -95,7 +107,7 @@ def _from_letters(letters: str) -> SigmarBoard:
     return board_of({cell: LETTERS[letter] for cell, letter in zip(CELLS, letters, strict=True)})
 
 
-def _named_lines(text: str) -> dict[int, list[str]]:
+def _words_by_line(text: str) -> dict[int, list[str]]:
     """The words of each line by its number, without titles, comments and row numbers."""
     lines = {}
     for number, line in enumerate(text.lower().splitlines(), 1):
@@ -105,18 +117,18 @@ def _named_lines(text: str) -> dict[int, list[str]]:
         if words:
             lines[number] = words
     # A line of other words is a title or a closing remark, if the board is whole without it.
-    named = [number for number, words in lines.items() if 2 * _known(words) > len(words)]
+    named = [number for number, words in lines.items() if 2 * _count_names(words) > len(words)]
     inner = {n: words for n, words in lines.items() if named and named[0] <= n <= named[-1]}
     whole = sum(map(len, inner.values())) == len(CELLS)
     return inner if whole or len(inner) == len(ROW_LENGTHS) else lines
 
 
-def _known(words: list[str]) -> int:
+def _count_names(words: list[str]) -> int:
     return sum(word in _NAMES for word in words)
 
 
-def _odd_row(lines: dict[int, list[str]]) -> str:
-    """Where the count goes wrong, if the text has a line for each row."""
+def _miscount_detail(lines: dict[int, list[str]]) -> str:
+    """The end of the error message for a wrong number of names: where the count goes wrong."""
     if len(lines) == len(ROW_LENGTHS):
         for row, ((number, words), length) in enumerate(
             zip(lines.items(), ROW_LENGTHS, strict=True)

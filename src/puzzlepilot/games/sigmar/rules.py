@@ -3,7 +3,7 @@
 The board is a hexagon of 91 *cells*, named (row, column) with the column counted from the row's
 left end. Each holds a *kind* of marble, or `empty`. A marble is *open* when three neighbouring
 places in a row are empty, and *free* when it is open and not a metal waiting for its turn.
-A *move* takes free marbles that match.
+Any other is *locked*. A *move* takes free marbles that match.
 """
 
 from __future__ import annotations
@@ -25,7 +25,9 @@ KINDS = ("empty", "salt", *ELEMENTS, "quicksilver", "vitae", "mors", "quintessen
 
 ROW_LENGTHS = (6, 7, 8, 9, 10, 11, 10, 9, 8, 7, 6)
 CELLS = tuple((row, column) for row, size in enumerate(ROW_LENGTHS) for column in range(size))
-MIDDLE = (5, 5)
+RADIUS = 5
+"""Cells from the middle to the rim."""
+MIDDLE = (RADIUS, RADIUS)
 
 STANDARD_DEAL = Counter(
     dict.fromkeys(ELEMENTS, 8)
@@ -40,15 +42,16 @@ Move = tuple[Cell, ...]
 
 
 def axial(cell: Cell) -> tuple[int, int]:
-    """(q, r) from the middle cell. On screen x is pitch * (q + r / 2), and y is row step * r."""
+    """Axial coordinates (q, r) from the middle cell: x is q + r / 2 pitches, and y is r rows."""
     row, column = cell
-    return column - min(row, 5), row - 5
+    return column - min(row, RADIUS), row - RADIUS
 
 
 CELL_AT = {axial(cell): cell for cell in CELLS}
-_AROUND = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
+"""The cell at each pair of axial coordinates."""
+_DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 NEIGHBOURS = {
-    cell: tuple(CELL_AT.get((q + dq, r + dr)) for dq, dr in _AROUND)
+    cell: tuple(CELL_AT.get((q + dq, r + dr)) for dq, dr in _DIRECTIONS)
     for (q, r), cell in CELL_AT.items()
 }
 """The six places around each cell, clockwise; None is off the board."""
@@ -100,9 +103,11 @@ class SigmarBoard(Board):
 
 SHORT_NAMES = {"empty": ".", "quicksilver": "quick", "quintessence": "quint"}
 SHORT_NAMES |= {"copper": "coppr", "silver": "silvr"}
+"""Names of at most five letters, for the diagram."""
 
 
 def check_kind(name: str, place_words: str, where: tuple[str | int, ...] = ()) -> None:
+    """Raise `BoardError` unless `name` is a kind. `place_words` go into the message."""
     if name not in KINDS:
         message = f"{quoted(name)} {place_words} is not a marble{did_you_mean(name, KINDS)}"
         raise BoardError(message, where)
@@ -119,16 +124,18 @@ def board_of(marbles: Marbles) -> SigmarBoard:
 
 
 def marbles_of(board: SigmarBoard) -> dict[Cell, str]:
+    """The kind in each cell that is not empty."""
     return {cell: kind for cell, kind in board.labels().items() if kind != "empty"}
 
 
 def is_open(cell: Cell, occupied: Collection[Cell]) -> bool:
+    """Whether three neighbours in a row are empty or off the board."""
     gaps = [neighbour not in occupied for neighbour in NEIGHBOURS[cell]]
     return any(gaps[side] and gaps[side - 1] and gaps[side - 2] for side in range(6))
 
 
 def free_cells(marbles: Marbles) -> set[Cell]:
-    """The marbles that can be picked. The game draws these bright, and all others faded."""
+    """The marbles that can be picked. The game draws these lit, and all others faded."""
     present = set(marbles.values())
     waiting = [metal for metal in METALS if metal in present][1:]
     return {
@@ -152,6 +159,7 @@ def matches(kinds: Iterable[str], old_rules: bool = False) -> bool:
 
 
 def is_legal(marbles: Marbles, move: Sequence[Cell], old_rules: bool = False) -> bool:
+    """Whether the cells are distinct, and hold free marbles that match."""
     return (
         len(set(move)) == len(move)
         and free_cells(marbles).issuperset(move)
@@ -160,7 +168,7 @@ def is_legal(marbles: Marbles, move: Sequence[Cell], old_rules: bool = False) ->
 
 
 def deal_for(counts: Counter[str]) -> Counter[str]:
-    """The whole deal that these marbles are a part of."""
+    """The counts of a fresh board, in the variant that these marbles belong to."""
     return QUINTESSENCE_DEAL if counts["quintessence"] else STANDARD_DEAL
 
 
@@ -175,10 +183,13 @@ def count_fault(counts: Counter[str], old_rules: bool = False) -> str | None:
             f"{counts['quicksilver']} quicksilver need as many metals below gold,"
             f" but the board has {partners}"
         )
-    salt, stars = counts["salt"], counts["quintessence"]
-    spare = {element: counts[element] - stars for element in ELEMENTS}
+    salt, quintessences = counts["salt"], counts["quintessence"]
+    spare = {element: counts[element] - quintessences for element in ELEMENTS}
     if short := [f"{counts[element]} {element}" for element in ELEMENTS if spare[element] < 0]:
-        return f"{stars} quintessence need {stars} of each element, but there is {listed(short)}"
+        return (
+            f"{quintessences} quintessence need {quintessences} of each element,"
+            f" but there is {listed(short)}"
+        )
     odd = [f"{counts[element]} {element}" for element in ELEMENTS if spare[element] % 2]
     if len(odd) > salt or (salt - len(odd)) % 2:
         return f"with {listed([*odd, f'{salt} salt'])}, a marble is left without a partner"

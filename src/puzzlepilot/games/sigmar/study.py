@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from functools import partial
 
 from puzzlepilot.games.sigmar import Settings
-from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.rules import SigmarBoard
 from puzzlepilot.games.sigmar.solve import solve
 from puzzlepilot.options import option
@@ -16,12 +15,18 @@ from puzzlepilot.study.protocol import CPU_TIME, Match, Measure, Outcome, Settin
 
 @dataclass(frozen=True)
 class Flags:
+    """The flags of `evaluate sigmar`."""
+
     quintessence: bool = option(False, "deal boards with quintessence", commands=EVALUATE)
     old_rules: bool = borrowed(Settings, "old_rules")
     budget: int | None = borrowed(Settings, "budget")
 
 
 def match(agent: str, setting: Setting) -> Match:
+    """How to deal and solve one board in this setting. The solver is the only agent."""
+    # The simulation brings in Pillow, which listing the flags does not need.
+    from puzzlepilot.games.sigmar.simulate import deal
+
     settings = Settings(old_rules=setting["old_rules"], budget=setting["budget"])
 
     def play(board: SigmarBoard) -> Outcome:

@@ -1,4 +1,4 @@
-"""A solution as numbered lines between the marbles that go together."""
+"""The board in our own artwork, and a solution as numbered lines between matching marbles."""
 
 from __future__ import annotations
 
@@ -14,10 +14,10 @@ _COLOURS = (YELLOW, SKY, ORANGE, GREEN, PURPLE, WHITE)
 
 
 def overlay(canvas: Canvas, layout: Layout, solution: SigmarSolution) -> None:
-    """Both marbles of a move carry its number: among 27 crossing lines, a line alone is lost."""
+    """Join the marbles of each move, and number each one: 27 crossing lines are hard to follow."""
     size = cell_size(layout)
     moves = [
-        (number, _COLOURS[(number - 1) % len(_COLOURS)], [_shoulder(layout[c]) for c in cells])
+        (number, _COLOURS[(number - 1) % len(_COLOURS)], [_badge_centre(layout[c]) for c in cells])
         for number, cells in enumerate(solution.moves, 1)
     ]
     for _, colour, (first, *others) in reversed(moves):
@@ -29,7 +29,7 @@ def overlay(canvas: Canvas, layout: Layout, solution: SigmarSolution) -> None:
             canvas.badge(point, str(number), 0.23 * size, colour)
 
 
-def _shoulder(box: Box) -> Point:
-    """Up and to the left of the middle, which leaves most of the marble's sign in view."""
+def _badge_centre(box: Box) -> Point:
+    """Where a marble's number goes: up and left of its middle, so that its glyph stays in view."""
     x, y = box.centre
     return x - 0.24 * box.width, y - 0.24 * box.height

@@ -1,9 +1,11 @@
-"""From a picture to a board.
+"""From a picture to a board, in four stages.
 
-`outline` proposes places, `lattice` finds the cells there to a fraction of a pixel, `marbles` says
-what each looks like, and `settle` holds that against the rules. `frame` spares most of this work
-when a picture follows another. Every picture of every game comes here first, so the later stages
-are imported only once a board is found.
+`outline` proposes rough places for the board, `locate` finds the cells there to a fraction of a
+pixel, `classify` says what each cell shows, and `repair` checks that against the rules. A
+`Detection` keeps the result, so that in the next frame only the cells that changed are classified.
+
+Every picture of every game comes to this reader first, so the stages after `locate` are imported
+only once a board is found.
 """
 
 from __future__ import annotations
@@ -19,56 +21,64 @@ from puzzlepilot.geometry import Axes
 from puzzlepilot.vision.picture import Picture
 
 if TYPE_CHECKING:
-    from puzzlepilot.games.sigmar.read.detection import Frame
+    from puzzlepilot.games.sigmar.read.detection import Detection
     from puzzlepilot.vision.memory import Examples
 
 _log = logging.getLogger(__name__)
 
+_MAX_COVERED_SHARE = 0.5
+"""With more of its cells covered than this, what shows is too little to be called a board."""
+
 
 def read(picture: Picture, previous: Reading[SigmarBoard] | None = None) -> Reading[SigmarBoard]:
-    frame = previous.details.updated(picture) if previous else None
-    axes = frame.axes if frame else _locate(picture, previous.axes if previous else None)
-    from puzzlepilot.games.sigmar.read.detection import Frame
-    from puzzlepilot.games.sigmar.read.repair import SURE
+    """The board in the picture. `previous`, the reading of an earlier frame, only saves time."""
+    detection = previous.details.updated(picture) if previous else None
+    axes = detection.axes if detection else _locate(picture, previous.axes if previous else None)
+    from puzzlepilot.games.sigmar.read.detection import Detection
+    from puzzlepilot.games.sigmar.read.repair import MIN_CONFIDENCE
 
-    readings = [reading_of(picture, frame or Frame.of(picture, axes))]
-    # Measured from a rough place, the outer cells can be two pixels off, which blurs their kinds.
-    faint = any(readings[0].confidence[cell] < SURE for cell in readings[0].unsure)
-    if faint and (closer := locate.find(picture, axes)):
-        readings.append(reading_of(picture, Frame.of(picture, closer)))
+    readings = [reading_of(picture, detection or Detection.of(picture, axes))]
+    # Located from a rough place, the outer cells can be two pixels off, which lowers their
+    # confidence. Locating again from the first result corrects that.
+    doubtful = any(readings[0].confidence[cell] < MIN_CONFIDENCE for cell in readings[0].unsure)
+    if doubtful and (refined := locate.find_axes(picture, axes)):
+        readings.append(reading_of(picture, Detection.of(picture, refined)))
     return max(readings, key=lambda reading: sum(reading.confidence.values()))
 
 
-def reading_of(picture: Picture, frame: Frame) -> Reading[SigmarBoard]:
-    from puzzlepilot.games.sigmar.read.repair import settle
+def reading_of(picture: Picture, detection: Detection) -> Reading[SigmarBoard]:
+    """The reading that the classified cells give, once checked against the rules."""
+    from puzzlepilot.games.sigmar.read.repair import repair
 
-    if frame.looks.covered.mean() > 0.5:
+    if detection.predictions.covered.mean() > _MAX_COVERED_SHARE:
         raise NoBoardError("no board found: most of its cells are covered")
-    verdict = settle(frame.looks)
-    button = panel.new_game_button(frame.axes)
-    shown = button.centre[0] >= 0 and button.centre[1] < picture.height
+    repaired = repair(detection.predictions)
+    button = panel.new_game_button(detection.axes)
+    button_in_view = button.centre[0] >= 0 and button.centre[1] < picture.height
     return Reading(
-        board_of(verdict.marbles),
-        panel.layout_of(frame.axes),
-        confidence=verdict.confidence,
-        unsure=verdict.unsure,
-        notes=verdict.notes,
-        controls={"new game": button} if shown else {},
-        axes=frame.axes,
-        features=dict(zip(CELLS, frame.looks.signs, strict=True)),
-        details=frame,
+        board_of(repaired.marbles),
+        panel.layout_of(detection.axes),
+        confidence=repaired.confidence,
+        unsure=repaired.unsure,
+        notes=repaired.notes,
+        controls={"new game": button} if button_in_view else {},
+        axes=detection.axes,
+        features=dict(zip(CELLS, detection.predictions.glyphs, strict=True)),
+        details=detection,
     )
 
 
 def examples(picture: Picture, board: SigmarBoard) -> dict[str, Examples]:
-    from puzzlepilot.games.sigmar.read.classify import cut
+    """The picture's tiles, labelled from the true board, for teaching."""
+    from puzzlepilot.games.sigmar.read.classify import cut_tiles
     from puzzlepilot.vision.memory import Examples
 
-    return {"marbles": Examples(cut(picture, _locate(picture)), list(board.labels().values()))}
+    tiles = cut_tiles(picture, _locate(picture))
+    return {"marbles": Examples(tiles, list(board.labels().values()))}
 
 
 def _locate(picture: Picture, hint: Axes | None = None) -> Axes:
-    axes = locate.find(picture, hint)
+    axes = locate.find_axes(picture, hint)
     if axes is None:
         raise NoBoardError("no board found")
     steps = axes.across[0], axes.down[1]

@@ -1,9 +1,12 @@
-"""From a rough place to the exact lattice of cells, or to the verdict that no board is there.
+"""From a rough place to the exact lattice of cells, or to the answer that no board is there.
 
 Grooves run between the cells whatever the cells hold. A honeycomb of grooves is a sum of waves,
 its *harmonics*: (a, b) has a cycles in one pitch and b cycles in two rows. The frequencies at which
 those waves stand out give the pitch and the row step, and their phases give the middle of some
 cell. The board is then the hexagon of 91 cells that covers the most honeycomb.
+
+The figures quoted below are from the corpus: its 35 real screens, and those of the other games.
+`python -m benchmarks.sigmar_reading` (`accuracy` and `refusals`) checks a change to any limit.
 """
 
 from __future__ import annotations
@@ -15,149 +18,217 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlepilot.games.sigmar.read import panel
-from puzzlepilot.games.sigmar.read.outline import likely_places, points
+from puzzlepilot.games.sigmar.read.outline import likely_places, sample_points
+from puzzlepilot.games.sigmar.rules import RADIUS
 from puzzlepilot.geometry import Axes, Box
 from puzzlepilot.vision.picture import Floats, Picture
 
-Waves = NDArray[np.complex64]
+Complexes = NDArray[np.complex64]
 
-_ACROSS, _DOWN = 14, 12
-"""Samples to a pitch and to a row step."""
-_SIDE = 120
-"""Samples across the part of the board whose waves are measured."""
-_PLACES = np.arange(_SIDE, dtype=np.float32) - (_SIDE - 1) / 2
-_SPECTRUM = 160
+_MAX_PLACES = 3
+"""Rough places that are tried. On every real screen the first is right, and each further one delays
+the other games' readers."""
+
+# Sampling.
+_SAMPLES_PER_PITCH, _SAMPLES_PER_ROW = 14, 12
+"""Just over two samples to a cycle of the fastest harmonic. They make the samples about square, and
+the first is even so that a row's shift of half a pitch is a whole number of them."""
+_WINDOW = 120
+"""Samples along the square in which the harmonics are measured: 8.6 pitches by 10 rows, nearly the
+whole board. A smaller one blurs the frequencies, and a larger one takes in the surroundings."""
+_MAX_DETAIL = 12
+"""Grey levels at which local contrast is capped, so that lit marbles do not drown the grooves."""
+_MIN_WAVENUMBER_SQUARED, _MAX_WAVENUMBER_SQUARED = 11, 34
+"""Of the harmonics that are used: 3.3 to 5.8 cycles to a pitch. Slower waves tell more about the
+marbles and the lighting than about the grooves, and faster ones are too fine for the samples."""
+
+# The frequencies.
+_SPECTRUM_SIZE = 160
+"""Frequency bins each way. It exceeds the window so that a peak cannot fall between two bins."""
+_SCALE_STEP, _SCALE_STEPS = 0.01, 26
+"""Frequencies are tried 1% apart, under a bin at the fastest harmonic, and up to 30% from the rough
+ones, which may be off by a sixth."""
+_MIN_HARMONIC_WEIGHT = 0.15
+"""Of `_groove_amplitudes`. The first search leaves out weaker harmonics, which add mostly noise."""
+_MIN_PROMINENCE = 3.5
+"""The harmonics' amplitude at the best frequencies, over its average. Real screens have 8.7 and
+more, other pictures at most 4.2. It is set low for blurred boards, since two more tests follow."""
+_MAX_PEAK_OFFSET = 1.5
+"""Steps by which a fitted parabola may move a peak. A nearly flat one would throw it far off."""
+
+# The phases.
+_SHIFTS_PER_CELL = 64
+"""Shifts that are tried along a pitch and along a row step: about a pixel apart at usual size."""
+_MIN_PHASE_CORRELATION = 0.62
+"""Between the measured harmonics and an ideal honeycomb's. Real screens have 0.78 and more, and the
+other pictures that come this far at most 0.53."""
+
+# The board's extent.
+_MAX_MIDDLE_ERROR = 2
+"""Cells between the rough middle and the true one. The outline is good to about one."""
+_SEARCH_RADIUS = RADIUS + _MAX_MIDDLE_ERROR
+_TYPICAL_RADIUS = RADIUS - 1
+"""Cells this near to the rough middle are on the board, so their mean shows what a cell is like."""
+_RIM_RADIUS = 0.41
+"""Pitches from a cell's middle beyond which it is compared. A marble ends at 0.39."""
+_MIN_RIM_CORRELATION, _FULL_RIM_CORRELATION = 0.25, 0.5
+"""With the typical rim. A place counts as no cell below the first, as a whole one above the second,
+and as a part between, so that one noisy cell cannot tip the choice of the middle."""
+_MIN_CELLS = 50
+"""Of the 91. Real screens show 89 and more; the slack is for a window over part of the board."""
+_MAX_CELLS_AROUND = 22
+"""Of the 36 places around the board. More is a honeycomb that goes on, such as a wallpaper. Each
+shares up to two edges with the board, so it may count as part of a cell."""
+
+_OFFSETS = np.arange(_WINDOW, dtype=np.float32) - (_WINDOW - 1) / 2
+"""Each sample's distance from the window's middle."""
 _A, _B = np.array(
     [
         (a, b)
         for a in range(6)
         for b in range(-10, 11)
-        if (a + b) % 2 == 0 and (a, b) > (0, 0) and 11 < a * a + b * b / 3 < 34
+        if (a + b) % 2 == 0
+        and (a, b) > (0, 0)
+        and _MIN_WAVENUMBER_SQUARED < a * a + b * b / 3 < _MAX_WAVENUMBER_SQUARED
     ]
 ).T
-"""The harmonics. Slower waves tell more about the marbles and the lighting than the grooves."""
-
-_TRIES = 3
-_LEAST_PROMINENCE = 3.5
-_LEAST_AGREEMENT = 0.62
-_LEAST_CELLS = 50
-_MOST_CELLS_BEYOND = 22
-"""Of the 36 places around the board. Each shares two edges with it, so may look part cell."""
-_REACH = 7
-"""Cells are looked for this many steps from the rough middle."""
+"""The harmonics. Rows are shifted by half a pitch, which cancels those with an odd a + b."""
 
 
-def find(picture: Picture, hint: Axes | None = None) -> Axes | None:
-    """The board's axes, or None. `hint` is a place to try first."""
+def find_axes(picture: Picture, hint: Axes | None = None) -> Axes | None:
+    """The board's axes, or None if there is no board. `hint` is a place to try first."""
     if hint and (axes := _board_near(picture, hint)):
         return axes
-    for rough in islice(likely_places(picture), _TRIES):
+    for rough in islice(likely_places(picture), _MAX_PLACES):
         if axes := _board_near(picture, rough):
             return axes
     return None
 
 
 def _board_near(picture: Picture, rough: Axes) -> Axes | None:
-    unit_x, unit_y = rough.across[0] / _ACROSS, rough.down[1] / _DOWN
-    box = Box.around(rough.origin, _SIDE * unit_x, _SIDE * unit_y)
-    taper = 1 - (2 * _PLACES / _SIDE) ** 2
-    detail = _detail(picture, box, _SIDE, _SIDE) * taper * taper[:, None]
+    """The exact axes of the board at this rough place, or None if none is there."""
+    sample_width = rough.across[0] / _SAMPLES_PER_PITCH
+    sample_height = rough.down[1] / _SAMPLES_PER_ROW
+    box = Box.around(rough.origin, _WINDOW * sample_width, _WINDOW * sample_height)
+    taper = 1 - (2 * _OFFSETS / _WINDOW) ** 2
+    detail = _high_pass(picture, box, _WINDOW, _WINDOW) * taper * taper[:, None]
     if not (frequencies := _frequencies(detail)):
         return None
     across, down = frequencies
     if not (shift := _shift(_amplitudes(detail, np.array([across]), np.array([down]))[:, 0, 0])):
         return None
-    pitch, row_step = unit_x / across, unit_y / down / 2
+    pitch, row_step = sample_width / across, sample_height / down / 2
     origin = rough.origin[0] + pitch * shift[0], rough.origin[1] + row_step * shift[1]
     return _centred(picture, panel.upright_axes(origin, pitch, row_step))
 
 
 def _frequencies(detail: Floats) -> tuple[float, float] | None:
-    """Pitches and double rows to a sample, if the harmonics of some honeycomb stand out."""
-    fourier = _fourier()
-    along_rows = (detail @ fourier[:, : _SPECTRUM // 2].view(np.float32)).view(np.complex64)
+    """Pitches to a sample and double rows to a sample; None if no honeycomb stands out."""
+    fourier = _fourier_matrix()
+    along_rows = (detail @ fourier[:, : _SPECTRUM_SIZE // 2].view(np.float32)).view(np.complex64)
+    # The square root favours many harmonics that agree over one that is strong.
     spectrum = np.sqrt(abs(fourier.T @ along_rows))
-    scales, weights, bins = _bins()
+    scales, weights, bins = _harmonic_bins()
     strength = (weights @ spectrum.take(bins)).reshape(len(scales), -1)
-    high, wide = np.unravel_index(strength.argmax(), strength.shape)
-    if strength[high, wide] ** 2 <= _LEAST_PROMINENCE * strength.mean() ** 2:
+    best_y, best_x = np.unravel_index(strength.argmax(), strength.shape)
+    if strength[best_y, best_x] ** 2 <= _MIN_PROMINENCE * strength.mean() ** 2:
         return None
-    across, down = float(scales[wide]) / _ACROSS, float(scales[high]) / (2 * _DOWN)
-    nudge = 0.01
-    nearby = 1 + nudge * np.array([-1, 0, 1])
+    across = float(scales[best_x]) / _SAMPLES_PER_PITCH
+    down = float(scales[best_y]) / (2 * _SAMPLES_PER_ROW)
+    nearby = 1 + _SCALE_STEP * np.array([-1, 0, 1])
     power = (abs(_amplitudes(detail, across * nearby, down * nearby)) ** 2).sum(0)
-    return across * (1 + nudge * _summit(power[1])), down * (1 + nudge * _summit(power[:, 1]))
+    return (
+        across * (1 + _SCALE_STEP * _peak_offset(power[1])),
+        down * (1 + _SCALE_STEP * _peak_offset(power[:, 1])),
+    )
 
 
-def _amplitudes(detail: Floats, across: NDArray[np.float64], down: NDArray[np.float64]) -> Waves:
-    """Each harmonic's amplitude, for each of the frequencies down by each of those across."""
-    along_x = _phasors(-_A[:, None, None] * across * _PLACES[:, None])
-    along_y = _phasors(-_B[:, None, None] * down[:, None] * _PLACES)
-    amplitudes: Waves = (along_y.reshape(-1, _SIDE) @ detail).reshape(along_y.shape) @ along_x
+def _amplitudes(
+    detail: Floats, across: NDArray[np.float64], down: NDArray[np.float64]
+) -> Complexes:
+    """Complex amplitudes, indexed by harmonic, by frequency down and by frequency across."""
+    along_x = _phasors(-_A[:, None, None] * across * _OFFSETS[:, None])
+    along_y = _phasors(-_B[:, None, None] * down[:, None] * _OFFSETS)
+    amplitudes: Complexes = (along_y.reshape(-1, _WINDOW) @ detail).reshape(along_y.shape) @ along_x
     return amplitudes
 
 
-def _shift(amplitudes: Waves) -> tuple[float, float] | None:
-    """Pitches and row steps to the middle of the nearest cell, if the phases are a honeycomb's."""
-    shifts = np.arange(-33, 34) / 64
-    down = _phasors(shifts[:, None] / 2 * _B) * amplitudes * _grooves()
+def _shift(amplitudes: Complexes) -> tuple[float, float] | None:
+    """Pitches and row steps from the window's middle to that of the nearest cell.
+
+    None if at no shift the harmonics have the phases of a honeycomb.
+    """
+    last = _SHIFTS_PER_CELL // 2 + 1  # One past half a cell, to give every peak two neighbours.
+    shifts = np.arange(-last, last + 1) / _SHIFTS_PER_CELL
+    down = _phasors(shifts[:, None] / 2 * _B) * amplitudes * _groove_amplitudes()
     fit = (down @ _phasors(_A[:, None] * shifts)).real
-    row, column = np.add(np.unravel_index(fit[1:-1, 1:-1].argmax(), (65, 65)), 1)
-    if fit[row, column] < _LEAST_AGREEMENT * np.linalg.norm(amplitudes):
+    inner = fit[1:-1, 1:-1]
+    row, column = np.add(np.unravel_index(inner.argmax(), inner.shape), 1)
+    if fit[row, column] < _MIN_PHASE_CORRELATION * np.linalg.norm(amplitudes):
         return None
     return (
-        float(shifts[column]) + _summit(fit[row, column - 1 : column + 2]) / 64,
-        float(shifts[row]) + _summit(fit[row - 1 : row + 2, column]) / 64,
+        float(shifts[column]) + _peak_offset(fit[row, column - 1 : column + 2]) / _SHIFTS_PER_CELL,
+        float(shifts[row]) + _peak_offset(fit[row - 1 : row + 2, column]) / _SHIFTS_PER_CELL,
     )
 
 
 def _centred(picture: Picture, honeycomb: Axes) -> Axes | None:
-    """The same lattice from the board's middle cell, if the honeycomb has the board's extent."""
-    count = 2 * _REACH + 1
-    box = Box.around(honeycomb.origin, count * honeycomb.across[0], count * honeycomb.down[1])
-    rows = _detail(picture, box, count * _ACROSS, count * _DOWN).reshape(count, _DOWN, -1)
-    q, r = np.indices((count, count)).reshape(2, -1) - _REACH
-    near = abs(q + r) <= _REACH
-    q, r = q[near], r[near]
-    lefts = (_REACH + q) * _ACROSS + r * _ACROSS // 2
-    cells = rows[r[:, None] + _REACH, :, lefts[:, None] + range(_ACROSS)]
-    x, y = np.indices((_ACROSS, _DOWN))
-    rims = cells[:, np.hypot(x - (_ACROSS - 1) / 2, y - (_DOWN - 1) / 2) > 0.41 * _ACROSS]
-    rims = rims / (np.linalg.norm(rims, axis=1, keepdims=True) + 1)
-    typical = rims[_steps(q, r) <= 4].mean(0)
-    likeness = rims @ typical / np.linalg.norm(typical)
-    is_cell = ((likeness - 0.25) * 4).clip(0, 1)
-    middles = _steps(q, r) <= 2
-    steps = _steps(q - q[middles, None], r - r[middles, None])
-    covered = (steps <= 5) @ is_cell
-    best = covered.argmax()
-    if covered[best] < _LEAST_CELLS or (steps[best] == 6) @ is_cell > _MOST_CELLS_BEYOND:
+    """The same lattice with its origin on the board's middle cell.
+
+    None if the honeycomb is much smaller or larger than a board.
+    """
+    q, r, is_cell = _cell_scores(picture, honeycomb)
+    middles = _hex_distance(q, r) <= _MAX_MIDDLE_ERROR
+    distances = _hex_distance(q - q[middles, None], r - r[middles, None])
+    cells_within = (distances <= RADIUS) @ is_cell
+    best = cells_within.argmax()
+    cells_around = (distances[best] == RADIUS + 1) @ is_cell
+    if cells_within[best] < _MIN_CELLS or cells_around > _MAX_CELLS_AROUND:
         return None
-    middle = honeycomb.at(int(q[middles][best]), int(r[middles][best]))
-    return honeycomb._replace(origin=middle)
+    return honeycomb._replace(origin=honeycomb.at(int(q[middles][best]), int(r[middles][best])))
 
 
-def _steps(q: NDArray[np.int_], r: NDArray[np.int_]) -> NDArray[np.int_]:
+def _cell_scores(
+    picture: Picture, honeycomb: Axes
+) -> tuple[NDArray[np.int_], NDArray[np.int_], Floats]:
+    """The axial q and r of the places around the origin, and how like a cell each is: 0 to 1."""
+    width, height, count = _SAMPLES_PER_PITCH, _SAMPLES_PER_ROW, 2 * _SEARCH_RADIUS + 1
+    box = Box.around(honeycomb.origin, count * honeycomb.across[0], count * honeycomb.down[1])
+    rows = _high_pass(picture, box, count * width, count * height).reshape(count, height, -1)
+    q, r = np.indices((count, count)).reshape(2, -1) - _SEARCH_RADIUS
+    near = abs(q + r) <= _SEARCH_RADIUS
+    q, r = q[near], r[near]
+    lefts = (_SEARCH_RADIUS + q) * width + r * width // 2
+    cells = rows[r[:, None] + _SEARCH_RADIUS, :, lefts[:, None] + range(width)]
+    x, y = np.indices((width, height))
+    rims = cells[:, np.hypot(x - (width - 1) / 2, y - (height - 1) / 2) > _RIM_RADIUS * width]
+    rims = rims / (np.linalg.norm(rims, axis=1, keepdims=True) + 1)
+    typical = rims[_hex_distance(q, r) <= _TYPICAL_RADIUS].mean(0)
+    correlation = rims @ typical / np.linalg.norm(typical)
+    scores = (correlation - _MIN_RIM_CORRELATION) / (_FULL_RIM_CORRELATION - _MIN_RIM_CORRELATION)
+    return q, r, scores.clip(0, 1)
+
+
+def _hex_distance(q: NDArray[np.int_], r: NDArray[np.int_]) -> NDArray[np.int_]:
     """How many cells away an axial offset is."""
-    steps: NDArray[np.int_] = (abs(q) + abs(r) + abs(q + r)) // 2
-    return steps
+    distance: NDArray[np.int_] = (abs(q) + abs(r) + abs(q + r)) // 2
+    return distance
 
 
-def _detail(picture: Picture, box: Box, width: int, height: int) -> Floats:
-    """Each sample less the mean of its neighbours, capped so that bright marbles do not drown
-    the grooves."""
+def _high_pass(picture: Picture, box: Box, width: int, height: int) -> Floats:
+    """The box in grey samples, each less the mean of the three by three around it, and capped."""
     margin_x, margin_y = box.width / width, box.height / height
     wider = Box.around(box.centre, box.width + 2 * margin_x, box.height + 2 * margin_y)
-    samples = points(picture, wider, 2 * width + 4, 2 * height + 4)
-    grey = np.asarray(samples.convert("L").reduce(2), np.float32)
+    points = sample_points(picture, wider, 2 * (width + 2), 2 * (height + 2))
+    grey = np.asarray(points.convert("L").reduce(2), np.float32)
     around = grey[:-2] + grey[1:-1] + grey[2:]
     detail: Floats = grey[1:-1, 1:-1] - (around[:, :-2] + around[:, 1:-1] + around[:, 2:]) / 9
-    return detail.clip(-12, 12)
+    return detail.clip(-_MAX_DETAIL, _MAX_DETAIL)
 
 
 @cache
-def _grooves() -> Floats:
-    """The harmonics of a honeycomb of dark lines, as a vector of length 1.
+def _groove_amplitudes() -> Floats:
+    """The harmonics of an ideal honeycomb of dark lines, as a vector of length 1.
 
     A cell owns three edges, each half a pitch from its middle and 1 / sqrt(3) pitches long.
     """
@@ -171,32 +242,41 @@ def _grooves() -> Floats:
 
 
 @cache
-def _fourier() -> Waves:
+def _fourier_matrix() -> Complexes:
     """The transform as a matrix. At this size, using it takes less time than importing an FFT."""
-    return _phasors(np.arange(_SIDE)[:, None] / -_SPECTRUM * np.arange(_SPECTRUM))
+    return _phasors(np.arange(_WINDOW)[:, None] / -_SPECTRUM_SIZE * np.arange(_SPECTRUM_SIZE))
 
 
 @cache
-def _bins() -> tuple[Floats, Floats, NDArray[np.int_]]:
-    """The frequencies to try, as multiples of the rough ones; the weights of the strong harmonics;
-    and where each of those lies in the spectrum, for every pair of row and column frequency."""
-    scales = 1.01 ** np.arange(-26, 27)
-    strong = abs(_grooves()) > 0.15
-    rows = np.rint(_B[strong, None] * scales * _SPECTRUM / (2 * _DOWN)).astype(int) % _SPECTRUM
-    columns = np.rint(_A[strong, None] * scales * _SPECTRUM / _ACROSS).astype(int)
-    bins = rows[:, :, None] * (_SPECTRUM // 2) + columns[:, None]
-    return scales, abs(_grooves()[strong]), bins.reshape(len(bins), -1)
+def _harmonic_bins() -> tuple[Floats, Floats, NDArray[np.int_]]:
+    """Three tables for the frequency search.
+
+    They are the frequencies to try, as multiples of the rough ones; the weights of the strong
+    harmonics; and the index of each of those in the flattened spectrum, for every pair of a
+    frequency down and a frequency across.
+    """
+    size = _SPECTRUM_SIZE
+    scales = (1 + _SCALE_STEP) ** np.arange(-_SCALE_STEPS, _SCALE_STEPS + 1)
+    weights = abs(_groove_amplitudes())
+    strong = weights > _MIN_HARMONIC_WEIGHT
+    rows = np.rint(_B[strong, None] * scales * size / (2 * _SAMPLES_PER_ROW)).astype(int) % size
+    columns = np.rint(_A[strong, None] * scales * size / _SAMPLES_PER_PITCH).astype(int)
+    bins = rows[:, :, None] * (size // 2) + columns[:, None]
+    return scales, weights[strong], bins.reshape(len(bins), -1)
 
 
-def _phasors(cycles: NDArray[np.float64]) -> Waves:
+def _phasors(cycles: NDArray[np.float64]) -> Complexes:
+    """exp(2 pi i cycles), in single precision."""
     angles = (2 * np.pi * cycles).astype(np.float32)
     phasors = np.empty(angles.shape, np.complex64)
     phasors.real, phasors.imag = np.cos(angles), np.sin(angles)
     return phasors
 
 
-def _summit(heights: Floats) -> float:
+def _peak_offset(heights: Floats) -> float:
     """Where the parabola through three heights peaks, in steps from the middle one."""
     before, middle, after = map(float, heights)
-    bend = 2 * middle - before - after
-    return min(max((after - before) / (2 * bend), -1.5), 1.5) if bend > 0 else 0.0
+    curvature = 2 * middle - before - after
+    if curvature <= 0:
+        return 0.0
+    return min(max((after - before) / (2 * curvature), -_MAX_PEAK_OFFSET), _MAX_PEAK_OFFSET)

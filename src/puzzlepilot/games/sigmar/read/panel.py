@@ -1,32 +1,35 @@
 """Where things are on the game's panel, measured on 1080p screenshots.
 
 A board's place in a picture is an `Axes`: the middle cell, the step to its right-hand neighbour,
-and the step to its neighbour below and to the right.
+and the step to its neighbour below and to the right. Our own artwork keeps these measures too.
 """
 
 from puzzlepilot.games.sigmar.rules import CELLS, axial
 from puzzlepilot.geometry import Axes, Box, Cell, Point
 
-PITCH, ROW_STEP, MARBLE = 66, 57, 52
+PITCH, ROW_STEP, MARBLE_WIDTH = 66, 57, 52
 """Pixels between neighbours in a row, between rows, and across a marble, at the usual size."""
 
-FRAME = 5.94, 6.0
-"""Half the width of the board's hexagonal frame in pitches, and half its height in row steps."""
+OUTLINE_HALF_WIDTH, OUTLINE_HALF_HEIGHT = 5.94, 6.0
+"""From the middle cell to the board's hexagonal outline: in pitches, and in row steps."""
 
 _NEW_GAME = Box.around((-341, 382), 140, 48)
+"""The button, in pixels from the middle cell at the usual size."""
 
 
 def upright_axes(middle: Point, pitch: float = PITCH, row_step: float = ROW_STEP) -> Axes:
+    """The axes of a board with horizontal rows, whose middle cell is at this point."""
     return Axes(middle, (pitch, 0.0), (pitch / 2, row_step))
 
 
 def layout_of(axes: Axes) -> dict[Cell, Box]:
     """A marble's box for each cell."""
-    width, height = MARBLE * axes.across[0] / PITCH, MARBLE * axes.down[1] / ROW_STEP
+    width, height = MARBLE_WIDTH * axes.across[0] / PITCH, MARBLE_WIDTH * axes.down[1] / ROW_STEP
     return {cell: Box.around(axes.at(*axial(cell)), width, height) for cell in CELLS}
 
 
 def new_game_button(axes: Axes) -> Box:
-    wide, high = axes.across[0] / PITCH, axes.down[1] / ROW_STEP
+    """Where the button is for a board with these axes. It may lie outside the picture."""
+    scale_x, scale_y = axes.across[0] / PITCH, axes.down[1] / ROW_STEP
     left, top, right, bottom = _NEW_GAME
-    return Box(left * wide, top * high, right * wide, bottom * high).moved(*axes.origin)
+    return Box(left * scale_x, top * scale_y, right * scale_x, bottom * scale_y).moved(*axes.origin)

@@ -23,13 +23,15 @@ from puzzlepilot.games.sigmar.rules import (
 _log = logging.getLogger(__name__)
 
 _COMPILED_BUDGET, _PYTHON_BUDGET = 20_000_000, 300_000
-"""Each is some ten to twenty seconds of search."""
+"""Positions searched by default. Each is some ten to twenty seconds of search."""
 
 
 @dataclass(frozen=True)
 class SigmarSolution(Solution[SigmarBoard]):
+    """Each move is the cells to click, in order."""
+
     positions: int = 0
-    """How many were searched."""
+    """How many positions were searched."""
 
     def hints(self) -> list[Hint]:
         kinds = self.board.labels()
@@ -40,50 +42,55 @@ class SigmarSolution(Solution[SigmarBoard]):
 
 
 def solve(board: SigmarBoard, settings: Settings) -> SigmarSolution:
+    """Check the counts of the marbles, then search for moves that clear the board."""
     kinds = board.labels()
     counts = Counter(kinds.values())
     del counts["empty"]
     if fault := count_fault(counts, settings.old_rules):
-        return SigmarSolution(board, "unsolvable", message=fault + _unlike_a_deal(counts))
+        return SigmarSolution(board, "unsolvable", message=fault + _differences_from_deal(counts))
 
     if _kernels.compiled():
         from puzzlepilot._native import sigmar_search as search
     else:
         from puzzlepilot.games.sigmar.solve.search import search
     budget = settings.budget or (_COMPILED_BUDGET if _kernels.compiled() else _PYTHON_BUDGET)
-    numbered = bytes(map(KINDS.index, kinds.values()))
-    verdict, line, positions = search(numbered, settings.old_rules, budget)
+    encoded = bytes(map(KINDS.index, kinds.values()))
+    verdict, indexed_moves, positions = search(encoded, settings.old_rules, budget)
     _log.info("searched %s", counted(positions, "position"))
 
     status = ("ok", "unsolvable", "undecided")[verdict]
     if status == "unsolvable":
-        return SigmarSolution(board, "unsolvable", (), _dead_end(board, counts), positions)
+        return SigmarSolution(board, "unsolvable", (), _why_unsolvable(board, counts), positions)
     if status == "undecided":
         message = f"no answer within {counted(budget, 'position')}; --budget allows more"
         return SigmarSolution(board, "undecided", (), message, positions)
     # The quintessence is clicked first: two unlike elements before it would be no match.
     moves = [
         tuple(sorted((CELLS[index] for index in move), key=lambda c: kinds[c] != "quintessence"))
-        for move in line
+        for move in indexed_moves
     ]
     message = "" if moves else "the board is empty"
     if counts - deal_for(counts):
-        message = f"check the marbles{_unlike_a_deal(counts)}"
+        message = f"check the marbles{_differences_from_deal(counts)}"
     return SigmarSolution(board, "ok", moves, message, positions)
 
 
-def _unlike_a_deal(counts: Counter[str]) -> str:
-    """Which kinds differ from a whole deal, if this nearly is one; else which exceed it."""
+def _differences_from_deal(counts: Counter[str]) -> str:
+    """A clause for a message, naming the kinds of which a deal has fewer; empty if there are none.
+
+    On a board that is full or one marble short, it also names the kinds of which a deal has more.
+    """
     deal = deal_for(counts)
-    whole = counts.total() >= deal.total() - 1
-    odd = [k for k in KINDS if counts[k] > deal[k] or (whole and counts[k] < deal[k])]
-    if not odd:
+    full = counts.total() >= deal.total() - 1
+    differing = [k for k in KINDS if counts[k] > deal[k] or (full and counts[k] < deal[k])]
+    if not differing:
         return ""
-    differences = [f"{deal[kind]} {kind} (not {counts[kind]})" for kind in odd]
+    differences = [f"{deal[kind]} {kind} (not {counts[kind]})" for kind in differing]
     return f"; a deal has {listed(differences)}"
 
 
-def _dead_end(board: SigmarBoard, counts: Counter[str]) -> str:
+def _why_unsolvable(board: SigmarBoard, counts: Counter[str]) -> str:
+    """The message for a board on which the search has found no win."""
     if not free_cells(marbles_of(board)):
         return "no marble is free"
     if counts == deal_for(counts):

@@ -18,53 +18,65 @@ from puzzlepilot.games.sigmar.rules import CELLS, ELEMENTS, KINDS, METALS, axial
 
 WON, LOST, UNDECIDED = range(3)
 
+# The terms of a move's score, and the positions searched before the first restart.
 # Fitted to take the fewest positions on 3,456 solvable shuffles; no real deal was used.
-_UNLOCK_WORTH, _METAL_WORTH, _SALT_COST, _NOISE = 12, 32, 32, 56
-_FIRST_ROUND = 35
-_MOST_DEAD = 1_000_000
-"""About 100 MB. Forgetting costs time and never changes an answer."""
+_UNLOCK_BONUS, _METAL_BONUS, _SALT_PENALTY, _NOISE = 12, 32, 32, 56
+_FIRST_RESTART = 35
+_MAX_DEAD = 1_000_000
+"""Dead positions that are remembered: about 100 MB. Forgetting them costs only time."""
 
 _BITS = [1 << (12 * (r + 5) + q + 5) for q, r in map(axial, CELLS)]
-"""Rows lie 12 bits apart, so that each of a cell's six neighbours is a fixed shift away."""
+"""The bit of each cell. Rows lie 12 bits apart, so that each neighbour is a fixed shift away."""
 
 
 def search(kinds: bytes, old_rules: bool, budget: int) -> tuple[int, list[list[int]], int]:
-    """The verdict, the winning moves as indices into `CELLS`, and the positions searched."""
+    """The verdict, the winning moves as indices into `CELLS`, and the positions searched.
+
+    `kinds` has an index into `KINDS` for each cell, and `budget` limits the positions.
+    """
     state = _Search([KINDS[kind] for kind in kinds], old_rules)
-    verdict, length = UNDECIDED, _FIRST_ROUND
+    verdict, interval = UNDECIDED, _FIRST_RESTART
     while verdict == UNDECIDED and state.positions < budget:
-        state.limit = min(budget, state.positions + length)
+        state.limit = min(budget, state.positions + interval)
         verdict = state.explore(state.start)
-        length += length // 10
-    moves = [[_BITS.index(bit) for bit in _each(move)] for move in reversed(state.line)]
+        interval += interval // 10
+    moves = [
+        [_BITS.index(bit) for bit in _single_bits(move)] for move in reversed(state.winning_moves)
+    ]
     return verdict, moves, state.positions
 
 
-def _each(marbles: int) -> Iterator[int]:
+def _single_bits(marbles: int) -> Iterator[int]:
+    """Each set bit by itself, the lowest first."""
     while marbles:
         yield (lowest := marbles & -marbles)
         marbles ^= lowest
 
 
 class _Search:
+    """The state of one search. Positions, moves and all other sets of marbles are bit masks."""
+
     def __init__(self, kinds: list[str], old_rules: bool) -> None:
         self.old_rules = old_rules
-        self.of = dict.fromkeys(KINDS, 0)
+        self.of_kind = dict.fromkeys(KINDS, 0)
         for bit, kind in zip(_BITS, kinds, strict=True):
-            self.of[kind] |= bit
-        self.start = sum(_BITS) ^ self.of["empty"]
-        self.elements = sum(self.of[kind] for kind in ELEMENTS)
-        self.metals = sum(self.of[kind] for kind in METALS)
-        mates = {
-            kind: sum(self.of[other] for other in KINDS if matches((kind, other), old_rules))
+            self.of_kind[kind] |= bit
+        self.start = sum(_BITS) ^ self.of_kind["empty"]
+        self.elements = sum(self.of_kind[kind] for kind in ELEMENTS)
+        self.metals = sum(self.of_kind[kind] for kind in METALS)
+        matching = {
+            kind: sum(self.of_kind[other] for other in KINDS if matches((kind, other), old_rules))
             for kind in KINDS
         }
-        self.partners = {bit: mates[kind] & ~bit for bit, kind in zip(_BITS, kinds, strict=True)}
+        self.partners = {bit: matching[kind] & ~bit for bit, kind in zip(_BITS, kinds, strict=True)}
+        """For each marble, those that it matches and is not banned from pairing with."""
         self.dead: set[int] = set()
-        self.line: list[int] = []
+        self.winning_moves: list[int] = []
+        """Last move first."""
         self.positions = self.limit = self.random = 0
 
     def explore(self, left: int) -> int:
+        """Whether this position is won or lost; undecided if the next restart comes first."""
         if not left:
             return WON
         if left in self.dead:
@@ -77,10 +89,10 @@ class _Search:
         free = self.free(left)
         moves = [move for move in self.moves(free) if self.salt_suffices(left ^ move)]
         verdict, tried = LOST, []
-        for move in sorted(moves, key=lambda move: -self.promise(left, free, move)):
+        for move in sorted(moves, key=lambda move: -self.score(left, free, move)):
             verdict = self.explore(left ^ move)
             if verdict == WON:
-                self.line.append(move)
+                self.winning_moves.append(move)
             if verdict != LOST:
                 break
             self.toggle_ban(move)
@@ -88,58 +100,76 @@ class _Search:
         for move in tried:
             self.toggle_ban(move)
         if verdict == LOST:
-            if len(self.dead) >= _MOST_DEAD:
+            if len(self.dead) >= _MAX_DEAD:
                 self.dead.clear()
             self.dead.add(left)
         return verdict
 
     def free(self, left: int) -> int:
+        """The marbles that can be picked in this position."""
+        # The six neighbours, clockwise. A marble is enclosed if every three in a row hold one.
         a, b, c, d, e, f = left >> 1, left >> 12, left >> 11, left << 1, left << 12, left << 11
-        hemmed = (b | c | a & d) & (d | e | c & f) & (f | a | e & b)
-        lowest = next((self.of[kind] for kind in METALS if left & self.of[kind]), 0)
-        return left & ~hemmed & ~(self.metals ^ lowest)
+        enclosed = (b | c | a & d) & (d | e | c & f) & (f | a | e & b)
+        lowest = next((self.of_kind[kind] for kind in METALS if left & self.of_kind[kind]), 0)
+        return left & ~enclosed & ~(self.metals ^ lowest)
 
     def moves(self, free: int) -> Iterator[int]:
-        if gold := free & self.of["gold"]:  # It needs no partner, so taking it cannot hurt.
-            yield next(_each(gold))
+        """The moves to try among these free marbles."""
+        if gold := free & self.of_kind["gold"]:  # It needs no partner, so taking it cannot hurt.
+            yield next(_single_bits(gold))
             return
-        for one in _each(free):
-            if one & self.of["quintessence"]:
-                choices = (_each(free & self.of[kind]) for kind in ELEMENTS)
+        for one in _single_bits(free):
+            if one & self.of_kind["quintessence"]:
+                choices = (_single_bits(free & self.of_kind[kind]) for kind in ELEMENTS)
                 yield from (one + sum(four) for four in product(*choices))
-            yield from (one | other for other in _each(self.partners[one] & free) if other > one)
+            yield from (
+                one | other for other in _single_bits(self.partners[one] & free) if other > one
+            )
 
-    def promise(self, left: int, free: int, move: int) -> int:
+    def score(self, left: int, free: int, move: int) -> int:
+        """How early to try a move. The noise is from the same generator as in the C++ search."""
         self.random = (self.random * 1664525 + 1013904223) % 2**32
         return (
             (self.random >> 16) % _NOISE
-            + _UNLOCK_WORTH * (self.free(left ^ move) & ~free).bit_count()
-            + _METAL_WORTH * bool(move & (self.metals | self.of["quintessence"]))
-            - _SALT_COST * (move & self.of["salt"]).bit_count()
+            + _UNLOCK_BONUS * (self.free(left ^ move) & ~free).bit_count()
+            + _METAL_BONUS * bool(move & (self.metals | self.of_kind["quintessence"]))
+            - _SALT_PENALTY * (move & self.of_kind["salt"]).bit_count()
         )
 
     def toggle_ban(self, move: int) -> None:
+        """Ban a pair, or allow it again. Moves of other sizes are never banned."""
         if move.bit_count() == 2:
-            for one in _each(move):
+            for one in _single_bits(move):
                 self.partners[one] ^= move ^ one
 
     def salt_suffices(self, left: int) -> bool:
-        stars, salt = ((left & self.of[kind]).bit_count() for kind in ("quintessence", "salt"))
-        spare = [(left & self.of[kind]).bit_count() - stars for kind in ELEMENTS]
+        """Whether the counts still let every element, salt and quintessence be matched."""
+        quintessences, salt = (
+            (left & self.of_kind[kind]).bit_count() for kind in ("quintessence", "salt")
+        )
+        spare = [(left & self.of_kind[kind]).bit_count() - quintessences for kind in ELEMENTS]
         if min(spare) < 0 or (self.old_rules and salt > sum(spare)):
             return False
         return sum(count % 2 for count in spare) <= salt
 
     def might_clear(self, left: int) -> bool:
-        """Keep deleting each free marble that has ever had a partner free. Do they all go?"""
-        stars, seen, metals_gone = left & self.of["quintessence"], 0, 0
+        """Whether the position clears when a marble may serve as a partner any number of times.
+
+        This keeps removing each free marble that has had a partner free at some time. That allows
+        more than the rules do, so a position that fails is dead.
+        """
+        quintessences, ever_free, metals_gone = left & self.of_kind["quintessence"], 0, 0
         while left:
             free = self.free(left)
-            seen |= free
-            gone = free & (self.of["gold"] | stars | (self.elements if seen & stars else 0))
-            gone |= sum(one for one in _each(free) if self.partners[one] & seen)
-            if metal := gone & self.metals & ~self.of["gold"]:
-                if (seen & self.of["quicksilver"]).bit_count() > metals_gone:
+            ever_free |= free
+            gone = free & (
+                self.of_kind["gold"]
+                | quintessences
+                | (self.elements if ever_free & quintessences else 0)
+            )
+            gone |= sum(one for one in _single_bits(free) if self.partners[one] & ever_free)
+            if metal := gone & self.metals & ~self.of_kind["gold"]:
+                if (ever_free & self.of_kind["quicksilver"]).bit_count() > metals_gone:
                     metals_gone += 1
                 else:
                     gone ^= metal
