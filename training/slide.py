@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import nn
 
+from puzzlepilot.games.slide.read.tiles import MARKS, TILE, WEIGHTS
 from puzzlepilot.games.slide.rules import SIDES
-from puzzlepilot.games.slide.tiles import MARKS, TILE, WEIGHTS
 from training.fit import Batch, conv, export, fit
 from training.slide_samples import Samples, batch, samples
 

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw
 
 from puzzlepilot.drawing.canvas import font
+from puzzlepilot.games.slide.read.tiles import MARKS, cut, features
 from puzzlepilot.games.slide.rules import SIDES
-from puzzlepilot.games.slide.tiles import MARKS, cut, features
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from training.slide_art import symbols

@@ -8,10 +8,9 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot.games.slide import Settings
-from puzzlepilot.games.slide.deal import deal_puzzle
 from puzzlepilot.games.slide.formats import from_dict, from_text
-from puzzlepilot.games.slide.maze import Maze
-from puzzlepilot.games.slide.rules import SIDES, SlideBoard, Square
+from puzzlepilot.games.slide.rules import SIDES, Maze, SlideBoard, Square
+from puzzlepilot.games.slide.simulate.dealer import deal_puzzle
 from puzzlepilot.games.slide.solve import solve
 from tests.support.slide import plain_search, puzzles
 

@@ -14,8 +14,7 @@ from puzzlepilot.actions import Action, Decision, Finish, Player, Press, Step, S
 from puzzlepilot.errors import BoardError
 from puzzlepilot.game import Reading
 from puzzlepilot.games.slide import Settings
-from puzzlepilot.games.slide.maze import Slide
-from puzzlepilot.games.slide.rules import SlideBoard, cells_of, check_playable, ranks
+from puzzlepilot.games.slide.rules import Slide, SlideBoard, cells_of, check_playable, ranks
 from puzzlepilot.games.slide.solve import solve
 from puzzlepilot.geometry import Cell
 

@@ -19,14 +19,14 @@ from PIL import ImageChops
 from puzzlepilot._words import counted, place
 from puzzlepilot.errors import InputError, NoBoardError
 from puzzlepilot.game import Reading
-from puzzlepilot.games.slide import lattice
-from puzzlepilot.games.slide.chrome import without_chrome
-from puzzlepilot.games.slide.lattice import Placing
-from puzzlepilot.games.slide.naming import name_squares
-from puzzlepilot.games.slide.outlines import Outlines, apart, calmed, empty_boxes, outermost
+from puzzlepilot.games.slide.read import lattice
+from puzzlepilot.games.slide.read.buttons import without_chrome
+from puzzlepilot.games.slide.read.classify import MEMORY, Sight, look_at, look_closer
+from puzzlepilot.games.slide.read.labelling import name_squares
+from puzzlepilot.games.slide.read.lattice import Placing
+from puzzlepilot.games.slide.read.outlines import Outlines, apart, calmed, empty_boxes, outermost
+from puzzlepilot.games.slide.read.tiles import SPAN, contrast, cut, features
 from puzzlepilot.games.slide.rules import MOST_LOCKS, SlideBoard, labelled, ranks, tidied
-from puzzlepilot.games.slide.sights import MEMORY, Sight, look_at, look_closer
-from puzzlepilot.games.slide.tiles import SPAN, contrast, cut, features
 from puzzlepilot.geometry import Box, Cell
 from puzzlepilot.vision.memory import Examples
 from puzzlepilot.vision.picture import Picture

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlepilot.games.slide.tiles import ALIKE, MARKS, classify, cut, likeness
+from puzzlepilot.games.slide.read.tiles import ALIKE, MARKS, classify, cut, likeness
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.memory import Memory
 from puzzlepilot.vision.picture import Picture, Pixels

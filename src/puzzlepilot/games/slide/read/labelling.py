@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from puzzlepilot.games.slide.read.classify import Sight
+from puzzlepilot.games.slide.read.tiles import ALIKE, hues, inner_colours, likeness
 from puzzlepilot.games.slide.rules import STEPS
-from puzzlepilot.games.slide.sights import Sight
-from puzzlepilot.games.slide.tiles import ALIKE, hues, inner_colours, likeness
 from puzzlepilot.geometry import Cell
 
 _SURE = 0.85

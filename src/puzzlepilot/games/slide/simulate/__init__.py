@@ -8,10 +8,9 @@ from PIL.Image import Image
 
 from puzzlepilot.actions import Button, Direction, Result
 from puzzlepilot.games.slide.controls import NEXT_LEVEL, WASD
-from puzzlepilot.games.slide.deal import deal_puzzle
 from puzzlepilot.games.slide.draw import paint
-from puzzlepilot.games.slide.maze import Maze
-from puzzlepilot.games.slide.rules import STEPS, SlideBoard, Square
+from puzzlepilot.games.slide.rules import STEPS, Maze, SlideBoard, Square
+from puzzlepilot.games.slide.simulate.dealer import deal_puzzle
 from puzzlepilot.geometry import Box, Point
 
 _SIZE = 720, 600

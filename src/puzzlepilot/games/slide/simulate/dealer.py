@@ -15,8 +15,7 @@ from itertools import product
 
 from puzzlepilot.errors import InputError
 from puzzlepilot.games.slide import LONGEST_DEAL
-from puzzlepilot.games.slide.maze import Maze
-from puzzlepilot.games.slide.rules import SIDES, SlideBoard, Square, tidied
+from puzzlepilot.games.slide.rules import SIDES, Maze, SlideBoard, Square, tidied
 from puzzlepilot.geometry import Cell
 
 _ASIDE = Square((-1, -1), "goal")

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageFilter
 
-from puzzlepilot.games.slide.tiles import cut
+from puzzlepilot.games.slide.read.tiles import cut
 from puzzlepilot.geometry import Axes, Box
 from puzzlepilot.vision.picture import Picture, Pixels
 

@@ -17,7 +17,7 @@ from collections.abc import Iterable, Mapping
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from puzzlepilot.games.slide.maze import Maze, Slide, State
+from puzzlepilot.games.slide.rules import Maze, Slide, State
 from puzzlepilot.geometry import Cell
 
 _EXPLORING_EFFORT = 2_000_000

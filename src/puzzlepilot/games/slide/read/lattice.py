@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlepilot.games.slide.sights import Sight
-from puzzlepilot.games.slide.tiles import grounds
+from puzzlepilot.games.slide.read.classify import Sight
+from puzzlepilot.games.slide.read.tiles import grounds
 from puzzlepilot.geometry import Axes, Box, Cell
 
 _SAME_LINE = 0.3

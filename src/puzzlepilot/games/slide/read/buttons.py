@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from puzzlepilot.games.slide.outlines import outermost
-from puzzlepilot.games.slide.sights import Sight
+from puzzlepilot.games.slide.read.classify import Sight
+from puzzlepilot.games.slide.read.outlines import outermost
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 

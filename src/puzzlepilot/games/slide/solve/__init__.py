@@ -10,9 +10,13 @@ from typing import Any
 from puzzlepilot._words import counted, place, places
 from puzzlepilot.game import Hint, Remark, Solution
 from puzzlepilot.games.slide import Settings
-from puzzlepilot.games.slide.maze import Maze, Slide
-from puzzlepilot.games.slide.rules import SlideBoard, diagram, linked, oddities
-from puzzlepilot.games.slide.search import explore, loose_distances, loose_moves, shortest_route
+from puzzlepilot.games.slide.rules import Maze, Slide, SlideBoard, diagram, linked, oddities
+from puzzlepilot.games.slide.solve.search import (
+    explore,
+    loose_distances,
+    loose_moves,
+    shortest_route,
+)
 from puzzlepilot.geometry import Cell
 
 _log = logging.getLogger(__name__)
