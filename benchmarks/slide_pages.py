@@ -25,12 +25,13 @@ LOCKS = [
 
 
 def colour(hue: float, light: float, saturation: float) -> str:
+    """A CSS colour from hue, lightness and saturation, each from 0 to 1."""
     return "#" + "".join(
         f"{round(255 * part):02x}" for part in colorsys.hls_to_rgb(hue % 1, light, saturation)
     )
 
 
-def deal(rng: random.Random, rows: int, columns: int) -> list[dict]:
+def random_squares(rng: random.Random, rows: int, columns: int) -> list[dict]:
     """Squares at random places; the puzzle need not be solvable."""
     squares = [{"type": "player"}, {"type": "goal"}]
     squares += [
@@ -51,7 +52,7 @@ def deal(rng: random.Random, rows: int, columns: int) -> list[dict]:
     return squares
 
 
-def chrome(rng: random.Random, phone: bool, width: int, height: int, ink: str) -> str:
+def interface(rng: random.Random, phone: bool, width: int, height: int, foreground: str) -> str:
     """Bars, text and buttons, in the top and bottom 14% of the screen."""
     unit = height / (44 if phone else 36)
 
@@ -64,13 +65,13 @@ def chrome(rng: random.Random, phone: bool, width: int, height: int, ink: str) -
         return box(place, "", f"width:{side}px;height:{side}px;border:{unit / 14}px solid;{style}")
 
     side = unit * rng.uniform(1.5, 2.6)
-    look = rng.choice(
+    button_style = rng.choice(
         [f"border:{max(1, unit / 12)}px solid", "background:#8884", "background:#37c;color:#fff"]
     )
-    look += (
+    button_style += (
         f";border-radius:{rng.choice([0, 0.15, 0.25, 0.5]) * side}px;width:{side}px;height:{side}px"
     )
-    look += f";display:grid;place-items:center;font-size:{side / 2}px"
+    button_style += f";display:grid;place-items:center;font-size:{side / 2}px"
     parts = [
         box(
             f"top:{unit * 2.4}px;width:100%;text-align:center",
@@ -81,9 +82,9 @@ def chrome(rng: random.Random, phone: bool, width: int, height: int, ink: str) -
     gap = side * rng.uniform(1.3, 2.2)
     for index, sign in enumerate(signs):
         left = width / 2 + (index - (len(signs) - 1) / 2) * gap - side / 2
-        parts.append(box(f"left:{left}px;bottom:{unit * 2.2}px", sign, look))
+        parts.append(box(f"left:{left}px;bottom:{unit * 2.2}px", sign, button_style))
     if rng.random() < 0.5:
-        parts.append(box(f"left:{unit}px;top:{unit * 2}px", rng.choice("←☰⌂"), look))
+        parts.append(box(f"left:{unit}px;top:{unit * 2}px", rng.choice("←☰⌂"), button_style))
     if phone:
         parts += [
             box(f"left:{unit}px;top:{unit / 3}px", "12:07"),
@@ -110,7 +111,7 @@ def chrome(rng: random.Random, phone: bool, width: int, height: int, ink: str) -
                 for index in range(rng.randint(3, 8))
             )
             parts.append(box(f"bottom:0;width:100%;height:{unit * 1.6}px", tasks, bar))
-    return f'<div style="color:{ink};font-family:sans-serif">{"".join(parts)}</div>'
+    return f'<div style="color:{foreground};font-family:sans-serif">{"".join(parts)}</div>'
 
 
 def screen(seed: int) -> tuple[str, tuple[int, int], int | None, list[dict]]:
@@ -131,17 +132,17 @@ def screen(seed: int) -> tuple[str, tuple[int, int], int | None, list[dict]]:
     left, top = (width - columns * pitch) / 2, (height - rows * pitch) / 2
     dark, hue = rng.random() < 0.6, rng.random()
     light = rng.uniform(0.02, 0.22) if dark else rng.uniform(0.85, 0.99)
-    ground = colour(hue, light, rng.uniform(0, 0.6))
+    background = colour(hue, light, rng.uniform(0, 0.6))
     other = colour(hue + 0.12, light + (0.14 if dark else -0.14), 0.5)
     paint = rng.choice(
         [
-            ground,
-            ground,
-            f"linear-gradient({rng.randrange(360)}deg,{ground},{other})",
-            f"radial-gradient({other},{ground})",
+            background,
+            background,
+            f"linear-gradient({rng.randrange(360)}deg,{background},{other})",
+            f"radial-gradient({other},{background})",
         ]
     )
-    ink = colour(
+    foreground = colour(
         rng.random(),
         rng.uniform(0.65, 0.97) if dark else rng.uniform(0.1, 0.4),
         rng.uniform(0, 0.8),
@@ -157,46 +158,46 @@ def screen(seed: int) -> tuple[str, tuple[int, int], int | None, list[dict]]:
     reach = min(rng.uniform(22, 38), 50 * (pitch / size - 1) - 2)
     detached, knob, dot = rng.random() < 0.35, rng.random() < 0.35, rng.random() < 0.5
     coloured, tinted_frames, ring = rng.random() < 0.6, rng.random() < 0.6, rng.uniform(18, 29)
-    squares = deal(rng, rows, columns)
+    squares = random_squares(rng, rows, columns)
     several = sum(square["type"] == "key" for square in squares) > 1
     shapes = []
     for square in squares:
-        kind, tint, mark = square["type"], ink, ""
+        kind, tint, symbol = square["type"], foreground, ""
         if kind == "player":
-            tint = tints[3] if coloured else ink
+            tint = tints[3] if coloured else foreground
         elif kind == "goal":
-            tint, mark = tints[4] if coloured else ink, f'<circle r="{ring}"/>'
+            tint, symbol = tints[4] if coloured else foreground, f'<circle r="{ring}"/>'
         elif kind == "portal":
             shift = 50 - line / 2 - inner / 2 - (0 if touching else 11)
-            mark = (
+            symbol = (
                 f'<rect transform="rotate({TURNS[square["side"]]})" '
                 f'x="{shift - inner / 2}" y="{-inner / 2}" '
                 f'width="{inner}" height="{inner}" {"" if hollow else SOLID}/>'
             )
         elif kind == "teleporter":
-            mark = f'<circle r="8" {SOLID}/>' if dot else ""
+            symbol = f'<circle r="8" {SOLID}/>' if dot else ""
             for side in square["antennas"]:
-                mark += (
+                symbol += (
                     f'<g transform="rotate({TURNS[side]})">'
                     f'<path d="M{57 if detached else 49} 0H{50 + reach}"/>'
                 )
-                mark += (
+                symbol += (
                     f'<circle cx="{45 + reach}" r="{line * 0.6 + 2.5}" {SOLID}/></g>'
                     if knob
                     else "</g>"
                 )
         elif kind in ("key", "lock"):
-            tint = tints[square["lock_id"]] if coloured or several else ink
-            mark = lock if kind == "lock" else f'<g transform="rotate({angle})">{key}</g>'
-            mark = f'<g stroke-width="{min(max(line, 5), 7)}">{mark}</g>'
+            tint = tints[square["lock_id"]] if coloured or several else foreground
+            symbol = lock if kind == "lock" else f'<g transform="rotate({angle})">{key}</g>'
+            symbol = f'<g stroke-width="{min(max(line, 5), 7)}">{symbol}</g>'
         x, y = left + (square["pos"][1] + 0.5) * pitch, top + (square["pos"][0] + 0.5) * pitch
-        frame = tint if tinted_frames or kind == "player" else ink
+        frame = tint if tinted_frames or kind == "player" else foreground
         shapes.append(
             f'<g transform="translate({x} {y}) scale({size / 100})" color="{tint}" fill="none" '
             f'stroke="currentColor" stroke-width="{line}">'
             f'<rect x="{line / 2 - 50}" y="{line / 2 - 50}" '
             f'width="{100 - line}" height="{100 - line}" rx="{radius}" stroke="{frame}" '
-            f'fill="{tint if kind == "player" else face}"/>{mark}</g>'
+            f'fill="{tint if kind == "player" else face}"/>{symbol}</g>'
         )
     grid = ""
     if rng.random() < 0.35:
@@ -210,7 +211,7 @@ def screen(seed: int) -> tuple[str, tuple[int, int], int | None, list[dict]]:
             for r in range(rows + (not shift))
         )
         grid = (
-            f'<path d="{path}" stroke="{ink}" opacity="{rng.uniform(0.07, 0.2)}" '
+            f'<path d="{path}" stroke="{foreground}" opacity="{rng.uniform(0.07, 0.2)}" '
             f'stroke-width="{max(1, size / 50)}"/>'
         )
     blur = size * rng.uniform(0.04, 0.14)
@@ -218,7 +219,7 @@ def screen(seed: int) -> tuple[str, tuple[int, int], int | None, list[dict]]:
         [
             "none",
             "none",
-            f"drop-shadow(0 0 {blur}px {ink})"
+            f"drop-shadow(0 0 {blur}px {foreground})"
             if dark
             else f"drop-shadow(0 {blur / 2}px {blur / 2}px #0006)",
         ]
@@ -228,6 +229,6 @@ def screen(seed: int) -> tuple[str, tuple[int, int], int | None, list[dict]]:
         f'<meta charset="utf-8"><style>*{{box-sizing:border-box}}</style>'
         f'<body style="margin:0;overflow:hidden;height:{height}px;background:{paint}">'
         f'{svg}none">{grid}</svg>{svg}{effect}">{"".join(shapes)}</svg>'
-        f"{chrome(rng, phone, width, height, ink)}"
+        f"{interface(rng, phone, width, height, foreground)}"
     )
     return page, (width, height), rng.randint(55, 92) if rng.random() < 0.35 else None, squares

@@ -2,14 +2,14 @@
 
 python -m benchmarks.slide_play [--games N]
 
-The window enforces the rules and drops one input in twenty. It counts the wins, not the pilot.
+The window enforces the rules and drops one input in twenty. Wins are counted by the window.
 """
 
 import argparse
 import statistics
 import sys
 
-from puzzlepilot.games.slide.simulate import Levels
+from puzzlepilot.games.slide.simulate import SimulatedLevels
 from puzzlepilot.study.intervals import of_share
 from tests.support.standin import StandIn
 from tests.support.xserver import x_server
@@ -25,7 +25,9 @@ def main() -> None:
     with x_server() as x:
         for turn, (steer, scale) in enumerate(SCALES.items()):
             count = len(range(turn, games, len(SCALES)))
-            with StandIn(Levels(1000 * (turn + 1)), scale=scale, drop=0.05, seed=turn) as window:
+            with StandIn(
+                SimulatedLevels(1000 * (turn + 1)), scale=scale, drop=0.05, seed=turn
+            ) as window:
                 lines = x.play("--games", count, "--steer", steer, timeout=60 * count)
             if [line["result"] for line in lines] != window.results:
                 sys.exit(f"the pilot reports {lines}, and the window {window.results}")

@@ -15,7 +15,7 @@ from benchmarks import slide_pages
 from puzzlepilot import NoBoardError, SlideBoard
 from puzzlepilot.study.intervals import of_share
 from tests.support.review import chromium
-from tests.support.slide import meaning
+from tests.support.slide import normalised
 from training.corpus import label, screens
 from training.slide_art.screens import invent_screen
 from training.slide_art.styles import HELD_OUT
@@ -24,16 +24,18 @@ VERDICTS = "right", "wrong but unsure", "refused", "wrong and sure"
 
 
 def verdict(image: object, truth: SlideBoard, game: str | None = "slide") -> str:
+    """Which of `VERDICTS` the reading of this picture gets."""
     try:
         board = puzzlepilot.parse(image, game=game)
     except NoBoardError:
         return "refused"
-    if board.game == "slide" and meaning(board) == meaning(truth):
+    if board.game == "slide" and normalised(board) == normalised(truth):
         return "right"
     return "wrong but unsure" if board.unsure else "wrong and sure"
 
 
 def verdicts(family: str, seeds: range) -> Iterator[str]:
+    """The verdict on the screen of each seed in one family."""
     if family != "browser":
         for seed in seeds:
             screen = invent_screen(seed, family)
@@ -59,14 +61,14 @@ def main() -> None:
     print(f"{'corpus':10}", dict(real))
     total: Counter[str] = Counter()
     for family in arguments.families.split(","):
-        tally: Counter[str] = Counter()
+        counts: Counter[str] = Counter()
         seeds = range(arguments.first, arguments.first + arguments.boards)
         for seed, found in zip(seeds, verdicts(family, seeds), strict=True):
-            tally[found] += 1
+            counts[found] += 1
             if found != "right":
                 print(f"  {family} {seed}: {found}", file=sys.stderr)
-        print(f"{family:10}", dict(tally))
-        total += tally
+        print(f"{family:10}", dict(counts))
+        total += counts
     print(f"{'all':10}", ", ".join(f"{total[name]} {name}" for name in VERDICTS))
     low, high = of_share(total["right"], total.total())
     print(f"{total['right'] / total.total():.1%} right (95%: {low:.1%} to {high:.1%})")

@@ -8,14 +8,14 @@ import time
 from puzzlepilot.games.slide import Settings
 from puzzlepilot.games.slide.formats import from_dict
 from puzzlepilot.games.slide.solve import solve
-from tests.support.slide import plain_search, puzzles
+from tests.support.slide import corpus_puzzles, plain_search
 from training.corpus import need_corpus
 
 
 def main() -> None:
     need_corpus()
     ours, plain = [], []
-    for board in map(from_dict, puzzles()):
+    for board in map(from_dict, corpus_puzzles()):
         start = time.process_time()
         solution = solve(board, Settings())
         middle = time.process_time()

@@ -9,12 +9,14 @@ from training.corpus import CORPUS
 _PASSED_THROUGH = {"right": "left", "left": "right", "down": "up", "up": "down"}
 
 
-def puzzles():
+def corpus_puzzles():
+    """The corpus's puzzles, each with its `id`, `shortest` length and `moves`."""
     lines = (CORPUS / "slide" / "puzzles.jsonl").read_text(encoding="utf-8").splitlines()
+    assert lines, "the corpus has no sliding-square puzzles"
     return [json.loads(line) for line in lines]
 
 
-def meaning(board):
+def normalised(board):
     """A board without its empty rows and columns, and with its pairs numbered in order."""
     rank = ranks(board.labels())
     return {rank[square.pos]: square.label for square in tidied(board.squares)}

@@ -11,29 +11,31 @@ from itertools import pairwise
 from PIL import Image, ImageDraw
 
 Shape = list[tuple[list[complex], bool]]
-"""Polygons in drawing order, each either inked (True) or rubbed out."""
+"""Polygons in drawing order, each either filled (True) or erased."""
 
 
 def polygon(points: Iterable[complex]) -> Shape:
+    """A filled shape with these corners."""
     return [(list(points), True)]
 
 
-def cut(shape: Shape) -> Shape:
+def erased(shape: Shape) -> Shape:
     """The shape as a hole in whatever was drawn before it."""
-    return [(points, not inked) for points, inked in shape]
+    return [(points, not filled) for points, filled in shape]
 
 
 def placed(shape: Shape, turn: complex = 1, to: complex = 0) -> Shape:
-    """Multiplied by `turn`, which rotates and scales, and then moved."""
-    return [([point * turn + to for point in points], inked) for points, inked in shape]
+    """The shape multiplied by `turn`, which rotates and scales it, and then moved by `to`."""
+    return [([point * turn + to for point in points], filled) for points, filled in shape]
 
 
 def mirrored(shape: Shape) -> Shape:
-    return [([point.conjugate() for point in points], inked) for points, inked in shape]
+    """The shape upside down."""
+    return [([point.conjugate() for point in points], filled) for points, filled in shape]
 
 
 def fitted(shape: Shape, extent: float) -> Shape:
-    """Centred on the origin, with its longer side `extent` long."""
+    """The shape centred on the origin, with its longer side `extent` long."""
     xs, ys = zip(*((p.real, p.imag) for points, _ in shape for p in points), strict=True)
     scale = extent / max(max(xs) - min(xs), max(ys) - min(ys))
     return placed(shape, scale, -scale * complex(max(xs) + min(xs), max(ys) + min(ys)) / 2)
@@ -54,10 +56,11 @@ def disc(at: complex, radius: float, corners: int = 24) -> Shape:
 
 
 def ring(at: complex, radius: float, width: float, corners: int = 24) -> Shape:
-    return disc(at, radius, corners) + cut(disc(at, max(radius - width, 0.3 * radius), corners))
+    return disc(at, radius, corners) + erased(disc(at, max(radius - width, 0.3 * radius), corners))
 
 
 def arc(at: complex, radius: float, width: float, start: float, end: float) -> Shape:
+    """Part of a ring, between two angles in turns."""
     return polygon(curve(at, radius, start, end) + curve(at, radius - width, end, start))
 
 
@@ -76,12 +79,14 @@ def box(at: complex, width: float, height: float, radius: float = 0, steps: int 
 def frame(
     at: complex, width: float, height: float, line: float, radius: float = 0, steps: int = 5
 ) -> Shape:
+    """The outline of a `box`, with sides `line` wide."""
     line = min(line, 0.36 * width, 0.36 * height)
     hole = box(at, width - 2 * line, height - 2 * line, radius - line, steps)
-    return box(at, width, height, radius, steps) + cut(hole)
+    return box(at, width, height, radius, steps) + erased(hole)
 
 
 def stroke(points: Sequence[complex], width: float) -> Shape:
+    """A line of this width through the points."""
     shape = []
     for start, end in pairwise(points):
         if start != end:
@@ -95,13 +100,16 @@ def stroke(points: Sequence[complex], width: float) -> Shape:
 def outlined(shape: Shape, width: float) -> Shape:
     """A line round the outside of a solid shape."""
     edges = [part for points, _ in shape for part in stroke([*points, *points[:2]], 2 * width)]
-    return edges + cut(shape)
+    return edges + erased(shape)
 
 
 def mask(shape: Shape, pixels: int, unit: float, centre: complex, samples: int) -> Image.Image:
-    """The shape, `unit` pixels to 1, with so many samples along each pixel."""
-    sheet = Image.new("L", (pixels * samples, pixels * samples))
-    pen = ImageDraw.Draw(sheet)
-    for points, inked in placed(shape, unit * samples, centre * samples):
-        pen.polygon([(point.real, point.imag) for point in points], 255 * inked)
-    return sheet.reduce(samples)
+    """A grey image of the shape, `pixels` wide, in which a length of 1 is `unit` pixels.
+
+    It is drawn `samples` times as large and then reduced, which smooths its edges.
+    """
+    image = Image.new("L", (pixels * samples, pixels * samples))
+    pen = ImageDraw.Draw(image)
+    for points, filled in placed(shape, unit * samples, centre * samples):
+        pen.polygon([(point.real, point.imag) for point in points], 255 * filled)
+    return image.reduce(samples)

@@ -69,7 +69,7 @@ def test_an_unknown_square_says_which_line_to_edit(cli, tmp_path):
         (row("goal", "player", "normal", "goal"), 1, ""),
     ],
 )
-def test_an_odd_square_gets_the_obvious_meaning(puzzle, length, said):
+def test_a_square_without_a_detail_or_partner_gets_the_obvious_meaning(puzzle, length, said):
     answer = puzzlepilot.solve(puzzle)
     assert len(answer.moves) == length
     assert said in answer._solution.message and bool(said) == bool(answer._solution.message)
@@ -89,8 +89,51 @@ def test_a_text_grid_may_be_spaced_or_packed():
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("P - G\n- x -\n", "line 2: 'x'"), ("P - G\n- .\n", "line 2 has 2 cells")]
+    ("text", "words"),
+    [
+        ("P - G\n- x -\n", "line 2: 'x'"),
+        ("P - G\n- .\n", "line 2 has 2 cells"),
+        ("P,,G\n,x,\n", "line 2: 'x'"),
+        ("P,-,G\n-,.\n", "line 2 has 2 cells"),
+        ("P  T1\n   T1 G\n", "line 2: 't1' is cell 1 but stands under cell 2 of line 1"),
+        ("P," + " " * 200_000 + "G\n", "line 1: field larger"),
+    ],
+    ids=["sign", "short", "separated sign", "separated short", "gap for a cell", "huge value"],
 )
 def test_a_mistake_in_a_text_grid_names_its_line(text, words):
     with pytest.raises(puzzlepilot.BoardError, match=words):
         from_text(text)
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "|", "\t", ", "])
+def test_an_empty_value_is_an_empty_cell(cli, tmp_path, delimiter):
+    # With its empty cells closed up, this board would be won by moving right and then down.
+    (tmp_path / "board.csv").write_text("P,.,,\n.,,,G\n".replace(",", delimiter))
+    (line,) = cli("solve", tmp_path / "board.csv", "--json").lines
+    assert line["moves"] == ["down", "right"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("P,,<\n,,\n.,.,G\n", id="an empty row"),
+        pytest.param("Level 3,,,\n,,,\n,P,,<\n,,,\n,.,.,G\n,,,\n", id="a title and margins"),
+        pytest.param('"P","","<"\n"","",""\n".",".","G"\n', id="quoted"),
+        pytest.param("P,-,<,\n-,-,-\n.,.,G,,\n", id="trailing commas"),
+        pytest.param("P,,<\n-,-,-\n.,.,G\n", id="dashes and empty values"),
+        pytest.param("| P | - | < |\n| - | - | - |\n| . | . | G |\n", id="a ruled table"),
+        pytest.param("P\t\t-\t<\n-\t-\t\t\t-\n.\t.\tG\n", id="lined up with tabs"),
+        pytest.param('"P - <",\n"- - -",\n". . G"\n', id="a list of strings"),
+    ],
+)
+def test_separated_values_keep_their_places(text):
+    assert from_text(text) == from_text("P - <\n- - -\n. . G\n")
+
+
+def test_a_row_of_separated_values_may_end_early():
+    assert from_text("P,.\n.,,G\n") == from_text("P . -\n. - G\n")
+
+
+@pytest.mark.parametrize("text", ["\tP <T\n\tT .G\n", "P <T\t\nT .G\n"])
+def test_tabs_around_a_packed_grid_do_not_close_its_gaps(text):
+    assert from_text(text) == from_text("P <T\nT .G\n")

@@ -11,10 +11,13 @@ from PIL import Image, ImageDraw, ImageOps
 import puzzlepilot
 from puzzlepilot.drawing.canvas import font
 from puzzlepilot.game import Reading
+from puzzlepilot.games.slide import read as reader
 from puzzlepilot.games.slide.draw import paint, render
 from puzzlepilot.games.slide.formats import from_text
+from puzzlepilot.games.slide.simulate import SimulatedLevels
 from puzzlepilot.geometry import Box, grid_layout
-from tests.support.slide import meaning
+from puzzlepilot.vision.picture import Picture
+from tests.support.slide import normalised
 from training.corpus import REPOSITORY, label, screens
 from training.slide_art.screens import invent_screen
 
@@ -44,14 +47,14 @@ def test_the_corpus_screens_are_read_exactly(corpus):
     assert len(screens("slide")) == 4
     for path in screens("slide"):
         board = puzzlepilot.parse(path)
-        assert (meaning(board), board.unsure) == (meaning(puzzlepilot.parse(label(path))), ())
+        assert (normalised(board), board.unsure) == (normalised(puzzlepilot.parse(label(path))), ())
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_an_invented_style_is_read_or_doubted(seed):
     screen = invent_screen(seed, largest=50)
     board = read(screen.image)
-    assert meaning(board) == meaning(screen.board) or 0 < len(board.unsure) <= 2
+    assert normalised(board) == normalised(screen.board) or 0 < len(board.unsure) <= 2
 
 
 @pytest.mark.parametrize("side", [16, 40, 150])
@@ -107,7 +110,7 @@ def test_what_may_be_a_button_or_a_square_is_unknown(sign, side):
     assert board.labels()[6, 3] == "unknown" and (6, 3) in board.unsure
 
 
-def test_goals_that_look_alike_are_all_believed():
+def test_goals_that_look_alike_are_all_read():
     two = BOARD.edited((0, 1), "goal").edited((4, 0), "goal")
     assert read(render(two).image).labels() == two.labels()
 
@@ -119,7 +122,7 @@ def test_goals_that_look_alike_are_all_believed():
 )
 def test_hard_styles_are_read(family, seed):
     screen = invent_screen(seed, family)
-    assert meaning(read(screen.image)) == meaning(screen.board)
+    assert normalised(read(screen.image)) == normalised(screen.board)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +133,7 @@ def test_hard_styles_are_read(family, seed):
 def test_harder_styles_are_read_or_doubted(family, seed):
     screen = invent_screen(seed, family)
     board = read(screen.image)
-    assert meaning(board) == meaning(screen.board) or board.unsure
+    assert normalised(board) == normalised(screen.board) or board.unsure
 
 
 @pytest.mark.parametrize("scale", [0.6, 2])
@@ -142,10 +145,10 @@ def test_squares_are_found_through_dithering(scale):
 def test_unevenly_spaced_lines_keep_their_order():
     xs, ys = (60, 125, 230, 300, 390, 452, 570), (60, 160, 0, 232, 345)
     layout = {(r, c): Box.around((xs[c], ys[r]), 40, 40) for r, c in BOARD.labels()}
-    assert meaning(read(paint(BOARD.squares, layout, (640, 410)).finish())) == meaning(BOARD)
+    assert normalised(read(paint(BOARD.squares, layout, (640, 410)).finish())) == normalised(BOARD)
 
 
-def test_a_strange_symbol_is_unknown_with_a_note():
+def test_an_unfamiliar_symbol_is_unknown_with_a_note():
     board = read(with_symbol((3, 5)))
     assert board.labels() == BOARD.labels() | {(3, 5): "unknown"}
     assert board.unsure == ((3, 5),) and board.notes[0].startswith("(3,5)")
@@ -163,7 +166,44 @@ def test_a_teleporter_without_a_partner_is_unknown():
     assert read(render(lone).image).unsure == ((0, 4),)
 
 
-@pytest.mark.parametrize("boxes", [True, False], ids=["from parse", "written by hand"])
+def test_a_move_is_followed_without_locating_the_board_again(monkeypatch):
+    game = SimulatedLevels(2)
+    reading = reader.read(Picture(game.frame()))
+    frames = []
+    for move in puzzlepilot.solve(game.board).moves[:-1]:
+        game.press(move)
+        frames.append((Picture(game.frame()), read(game.frame())))
+    monkeypatch.setattr(reader, "locate_board", None)
+    for picture, board in frames:
+        reading = reader.read(picture, reading)
+        assert reading.board == board
+
+
+def test_a_square_that_vanishes_and_returns_is_followed():
+    without = BOARD.edited((1, 1), "empty")
+    reading = None
+    for board in (BOARD, without, BOARD):
+        reading = reader.read(Picture(render(board).image), reading)
+        assert reading.board.labels() == board.labels()
+
+
+@pytest.mark.parametrize("scale", [0.5, 1, 3])
+def test_a_thin_new_outline_beside_the_known_squares_forces_a_full_reading(monkeypatch, scale):
+    image, layout = render(BOARD)
+    image = ImageOps.scale(image, scale)
+    earlier = reader.read(Picture(image))
+    located = []
+    same = earlier.details.detections, reader.place_squares(earlier.details.detections)
+    monkeypatch.setattr(reader, "locate_board", lambda picture: located.append(picture) or same)
+    for shift in range(8):
+        frame = image.copy()
+        box = layout[1, 1].moved(0, 72).scaled(scale).moved(shift, shift)
+        ImageDraw.Draw(frame).rectangle(box, None, "silver", 1)
+        reader.read(Picture(frame), earlier)
+    assert len(located) == 8
+
+
+@pytest.mark.parametrize("boxes", [True, False], ids=["from parse", "typed"])
 def test_train_teaches_a_symbol(cli, tmp_path, boxes):
     with_symbol((3, 5)).save(tmp_path / "shot.png")
     board = read(tmp_path / "shot.png").edited((3, 5), "normal") if boxes else BOARD

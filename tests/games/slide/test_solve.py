@@ -10,9 +10,9 @@ import puzzlepilot
 from puzzlepilot.games.slide import Settings
 from puzzlepilot.games.slide.formats import from_dict, from_text
 from puzzlepilot.games.slide.rules import SIDES, Maze, SlideBoard, Square
-from puzzlepilot.games.slide.simulate.dealer import deal_puzzle
+from puzzlepilot.games.slide.simulate.dealer import deal
 from puzzlepilot.games.slide.solve import solve
-from tests.support.slide import plain_search, puzzles
+from tests.support.slide import corpus_puzzles, plain_search
 
 
 def solved(grid, **settings):
@@ -31,8 +31,8 @@ def replayed(board, moves, solid_locks=False):
 
 
 def test_every_corpus_puzzle_gets_a_route_of_the_known_length(corpus):
-    assert len(puzzles()) == 60
-    for entry in puzzles():
+    assert len(corpus_puzzles()) == 60
+    for entry in corpus_puzzles():
         board = from_dict(entry)
         solution = solve(board, Settings())
         if entry["shortest"] is None:
@@ -77,12 +77,12 @@ def test_both_readings_of_a_closed_lock(grid, usual, solid):
     assert (len(solved(grid, solid_locks=True).moves) or None) == solid
 
 
-def scattered(seed):
-    chance = random.Random(seed)
-    pieces = [("player",), ("goal",), *[("normal",)] * chance.randint(0, 6)]
-    pieces += [("portal", chance.choice(SIDES)) for _ in range(3)] + [("teleporter", None, 1)] * 2
+def random_board(seed):
+    rng = random.Random(seed)
+    pieces = [("player",), ("goal",), *[("normal",)] * rng.randint(0, 6)]
+    pieces += [("portal", rng.choice(SIDES)) for _ in range(3)] + [("teleporter", None, 1)] * 2
     pieces += [(kind, None, link) for link in range(4) for kind in ("key", "lock")]
-    cells = chance.sample(list(product(range(9), range(9))), len(pieces))
+    cells = rng.sample(list(product(range(9), range(9))), len(pieces))
     return SlideBoard([Square(cell, *piece) for cell, piece in zip(cells, pieces, strict=True)])
 
 
@@ -102,7 +102,7 @@ def distances(maze):
 @pytest.mark.parametrize("solid_locks", [False, True])
 def test_the_bounded_search_agrees_with_trying_everything(solid_locks):
     statuses = set()
-    for board in map(scattered, range(300)):
+    for board in map(random_board, range(300)):
         maze, solution = Maze(board, solid_locks), solve(board, Settings(solid_locks))
         found, (goal,) = distances(maze), maze.goals
         assert (len(solution.moves) or None) == found.get(goal)
@@ -125,7 +125,7 @@ def test_an_unsolvable_puzzle_shows_what_can_be_reached(cli):
     assert cli("solve", "-", "--json", stdin=grid).lines[0]["reachable"] == [[0, 0], [0, 2]]
 
 
-def test_moves_are_told_with_jumps_and_keys():
+def test_hints_name_teleports_and_opened_locks():
     assert [hint.text for hint in solved("P T1 - - - - / - - T1 K1 L1 G").hints()] == [
         "→ right to (0,1), teleport to (1,2)",
         "→ right to (1,3), the key opens (1,4)",
@@ -135,10 +135,10 @@ def test_moves_are_told_with_jumps_and_keys():
 
 @pytest.mark.parametrize("length", [1, 2, 12, 25])
 def test_a_deal_has_the_wanted_length(length):
-    assert plain_search(deal_puzzle(3, length)) == length
+    assert plain_search(deal(3, length)) == length
 
 
 @pytest.mark.parametrize("length", [0, 61])
 def test_a_length_out_of_range_is_refused(length):
     with pytest.raises(puzzlepilot.InputError, match="from 1 to 60"):
-        deal_puzzle(0, length)
+        deal(0, length)

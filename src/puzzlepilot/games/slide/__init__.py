@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from puzzlepilot.game import Game
 from puzzlepilot.options import number, one_of, option, whole_number
 
-LONGEST_DEAL = 60
-
 
 @dataclass(frozen=True)
 class Settings:
+    """The game's own flags."""
+
     solid_locks: bool = option(False, "a closed lock stops the player in front of it")
     max_states: int = option(
         1_000_000,

@@ -12,24 +12,26 @@ from puzzlepilot.drawing.canvas import BLACK, GREEN, ORANGE, PURPLE, SKY, VERMIL
 from puzzlepilot.errors import OutputError
 from puzzlepilot.game import Rendering
 from puzzlepilot.games.slide.rules import SIDES, STEPS, SlideBoard, Square, shown_lines, tidied
-from puzzlepilot.games.slide.solve import SlideSolution
+from puzzlepilot.games.slide.solve.solution import SlideSolution
 from puzzlepilot.geometry import Box, Cell, Layout, Point, cell_size
 
-_GROUND = (18, 22, 32)
-_INK = (214, 220, 232)
+_BACKGROUND = (18, 22, 32)
+_FOREGROUND = (214, 220, 232)
 _KEY_COLOURS = ((245, 200, 50), (240, 90, 110), (80, 170, 255), (110, 225, 110), (200, 120, 255))
 _ANTENNAS = [sides for count in (1, 2, 3, 4) for sides in combinations(SIDES, count)]
+"""The sides with antennas, for each teleporter group in turn."""
 _PITCH = 1.8
 """From one square to the next, in square sizes."""
 _MOST_LINES = 250
 
 
 def render(board: SlideBoard) -> Rendering:
-    layout, size = arrange(board)
+    """The board in our own artwork, and where its squares are."""
+    layout, size = _arrange(board)
     return Rendering(paint(tidied(board.squares), layout, size).finish(), layout)
 
 
-def arrange(board: SlideBoard) -> tuple[dict[Cell, Box], tuple[int, int]]:
+def _arrange(board: SlideBoard) -> tuple[dict[Cell, Box], tuple[int, int]]:
     """Where each square goes, and the width and height of the picture."""
     rows, columns = (shown_lines(axis) for axis in zip(*board.labels(), strict=True))
     lines = max(len(rows), len(columns))
@@ -47,8 +49,8 @@ def arrange(board: SlideBoard) -> tuple[dict[Cell, Box], tuple[int, int]]:
 
 
 def paint(squares: Iterable[Square], layout: Layout, size: tuple[int, int]) -> Canvas:
-    """Squares whose groups and lock ids count from 1."""
-    canvas = Canvas.blank(*size, _GROUND)
+    """A canvas of this size with the squares on it. Their groups and lock ids count from 1."""
+    canvas = Canvas.blank(*size, _BACKGROUND)
     for square in squares:
         _paint_square(canvas, square, layout[square.pos])
     return canvas
@@ -61,10 +63,10 @@ def _paint_square(canvas: Canvas, square: Square, box: Box) -> None:
     def at(across: float, down: float) -> Point:
         return x + across * side, y + down * side
 
-    colour: Colour = _INK
+    colour: Colour = _FOREGROUND
     if square.type in ("key", "lock") and square.link:
         colour = _key_colour(square.link)
-    canvas.rectangle(box, _INK if square.type == "player" else None, colour, line, side / 12)
+    canvas.rectangle(box, _FOREGROUND if square.type == "player" else None, colour, line, side / 12)
     if square.type == "goal":
         canvas.disc((x, y), 0.27 * side, None, colour, line)
     elif square.type == "portal":
@@ -95,7 +97,7 @@ def _key_colour(link: int) -> Colour:
 
 
 def overlay(canvas: Canvas, layout: Layout, solution: SlideSolution) -> None:
-    """Numbered arrows, dotted jumps, and on each key and its locks the move that opens them."""
+    """Draw numbered arrows, dotted teleports, and on each key and its locks the opening move."""
     side = cell_size(layout)
     width, radius = max(2, side / 14), max(8, side / 4)
     for cell in solution.reachable:
@@ -103,7 +105,7 @@ def overlay(canvas: Canvas, layout: Layout, solution: SlideSolution) -> None:
         canvas.rectangle(box, (*GREEN, 70), GREEN, width, side / 6)
     badges: list[tuple[Point, str, Colour]] = []
     trips: Counter[tuple[Cell, Cell]] = Counter()
-    jumps: Counter[tuple[Cell, Cell]] = Counter()
+    teleports: Counter[tuple[Cell, Cell]] = Counter()
     steps = zip(solution.route, solution.opened_locks(), strict=True)
     for number, (slide, locks) in enumerate(steps, 1):
         start, landing, end = (_centre(c, layout) for c in (slide.start, slide.landing, slide.end))
@@ -122,12 +124,12 @@ def overlay(canvas: Canvas, layout: Layout, solution: SlideSolution) -> None:
         canvas.arrow(tail, tip, ORANGE, width)
         badges.append((_between(tail, tip, 0.36), str(number), ORANGE))
         if end != landing:
-            _jump(canvas, landing, end, side, width)
-            # Jumps between one pair share a line, so their numbers stand side by side on it.
+            _draw_teleport(canvas, landing, end, side, width)
+            # Teleports between one pair share a line, so their numbers stand side by side on it.
             pair = min(slide.landing, slide.end), max(slide.landing, slide.end)
             one, other = sorted((landing, end))
-            earlier = jumps[pair]
-            jumps[pair] += 1
+            earlier = teleports[pair]
+            teleports[pair] += 1
             aside = (-1) ** earlier * ((earlier + 1) // 2) * 2.2 * radius / math.dist(landing, end)
             badges.append((_between(one, other, 0.5 + aside), str(number), PURPLE))
         for cell in [slide.end, *locks] if locks else ():
@@ -138,7 +140,8 @@ def overlay(canvas: Canvas, layout: Layout, solution: SlideSolution) -> None:
         canvas.badge(centre, text, radius, colour)
 
 
-def _jump(canvas: Canvas, start: Point, end: Point, side: float, width: float) -> None:
+def _draw_teleport(canvas: Canvas, start: Point, end: Point, side: float, width: float) -> None:
+    """A dotted arrow between the middles of two squares of this side."""
     length = math.dist(start, end)
     dots = int(length / (3 * width))
     for dot in range(dots):
@@ -149,6 +152,7 @@ def _jump(canvas: Canvas, start: Point, end: Point, side: float, width: float) -
 
 
 def _between(start: Point, end: Point, share: float) -> Point:
+    """The point at this share of the way from `start` to `end`."""
     return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
 
 
@@ -162,6 +166,7 @@ def _centre(cell: Cell, layout: Layout) -> Point:
 
 
 def _line_at(line: int, known: dict[int, float]) -> float:
+    """The pixel position of a row or column, interpolated between those that hold squares."""
     if line in known:
         return known[line]
     # The player came from a square on one side, and the lock is on the other.

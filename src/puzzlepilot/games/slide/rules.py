@@ -1,8 +1,11 @@
-"""The board, and what makes one playable.
+"""The board, what makes one playable, and the rules of movement.
 
 *Squares* float on an endless grid of *cells*. The player slides in a *direction* to the next
-square in that line; `maze` holds the rules of movement. A board may be incomplete, since a
-reading with `unknown` squares must be saved for a person to correct: `check_playable` refuses it.
+square in that line. A *place* is a cell on which the player can rest, and a *state* is a place
+with the locks opened so far.
+
+A board may be incomplete, since a reading with `unknown` squares must be saved for a person to
+correct: `check_playable` refuses it.
 """
 
 from __future__ import annotations
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
 
 TYPES = ("normal", "player", "goal", "portal", "teleporter", "key", "lock")
 STEPS: dict[Direction, Cell] = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+"""The change of row and column for each direction."""
 SIDES = tuple(STEPS)
 LINK_FIELDS = {"teleporter": "group", "key": "lock_id", "lock": "lock_id"}
 """The JSON key that ties a square of each type to others."""
@@ -32,12 +36,16 @@ PORTAL_SIGNS: dict[str, str] = dict(zip(SIDES, "^v<>", strict=True))
 
 MOST_SQUARES = 10_000
 MOST_LOCKS = 500
-FARTHEST = 10**9
+MAX_COORDINATE = 10**9
 _MOST_DIAGRAM_CELLS = 40_000
+_MOST_UNABRIDGED_LINES = 40
+"""A board of more rows or columns than this is shown without its wide gaps."""
 
 
 @dataclass(frozen=True)
 class Square:
+    """One square of the board. Its `type` is one of `TYPES`, or `unknown`."""
+
     pos: Cell
     type: str = "normal"
     side: str | None = None
@@ -58,7 +66,7 @@ class Square:
 
     @property
     def sign(self) -> str:
-        """What stands for it in a diagram: `G`, `<`, `K2`."""
+        """What stands for the square in a diagram: `G`, `<`, `K2`."""
         if self.side:
             return PORTAL_SIGNS[self.side]
         return LETTERS[self.type] + ("" if self.link is None else str(self.link))
@@ -78,11 +86,12 @@ class Square:
 
 @dataclass(frozen=True)
 class SlideBoard(Board):
-    """The squares in the order of their file, and the reader's notes on the unknown ones."""
+    """The squares in the order of their file, and the reader's notes on the unsure ones."""
 
     game: ClassVar[str] = "slide"
     squares: tuple[Square, ...]
     notes: tuple[str, ...] = field(default=(), compare=False)
+    """The reader starts each note with its cell, so that editing that cell removes the note."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "squares", tuple(self.squares))
@@ -97,8 +106,8 @@ class SlideBoard(Board):
                 raise BoardError(f"the puzzle has {counted(count, noun)}; the limit is {most:,}")
         taken: set[Cell] = set()
         for index, square in enumerate(self.squares):
-            if fault := _fault(square, taken):
-                raise BoardError(fault, ("squares", index))
+            if error := _square_error(square, taken):
+                raise BoardError(error, ("squares", index))
             taken.add(square.pos)
 
     def to_dict(self) -> dict[str, Any]:
@@ -125,12 +134,12 @@ class SlideBoard(Board):
             squares.pop(cell, None)
         else:
             bbox = squares[cell].bbox if cell in squares else None
-            squares[cell] = replace(labelled(cell, label), bbox=bbox)
+            squares[cell] = replace(square_from_label(cell, label), bbox=bbox)
         notes = tuple(note for note in self.notes if not note.startswith(place(cell)))
         return type(self)(tuple(squares.values()), notes)
 
 
-def labelled(cell: Cell, label: str) -> Square:
+def square_from_label(cell: Cell, label: str) -> Square:
     """The square that `Square.label` describes."""
     kind, _, detail = label.partition("-")
     if not detail:
@@ -142,9 +151,10 @@ def labelled(cell: Cell, label: str) -> Square:
     raise BoardError(f"{quoted(label)} at {place(cell)} is not a square such as goal or key-1")
 
 
-def _fault(square: Square, taken: set[Cell]) -> str | None:
-    if max(map(abs, square.pos)) > FARTHEST:
-        return f"the square at {quoted(list(square.pos))} is past the limit of {FARTHEST:,}"
+def _square_error(square: Square, taken: set[Cell]) -> str | None:
+    """Why a board cannot hold this square beside those at `taken`, if it cannot."""
+    if max(map(abs, square.pos)) > MAX_COORDINATE:
+        return f"the square at {quoted(list(square.pos))} is past the limit of {MAX_COORDINATE:,}"
     if square.type not in LETTERS:
         hint = did_you_mean(square.type, TYPES)
         return f"the square at {place(square.pos)} has the type {quoted(square.type)}{hint}"
@@ -156,6 +166,7 @@ def _fault(square: Square, taken: set[Cell]) -> str | None:
 
 
 def cells_of(board: SlideBoard, kind: str) -> list[Cell]:
+    """Where the squares of one type are."""
     return [square.pos for square in board.squares if square.type == kind]
 
 
@@ -193,7 +204,7 @@ def check_playable(board: SlideBoard) -> None:
             raise refuse(message, cells[-1], "group")
 
 
-def oddities(board: SlideBoard) -> list[str]:
+def assumptions(board: SlideBoard) -> list[str]:
     """What is assumed about squares that lack a detail or a partner."""
     keys, locks = linked(board, "key"), linked(board, "lock")
     found = []
@@ -209,8 +220,10 @@ def oddities(board: SlideBoard) -> list[str]:
 
 
 State = tuple[Cell, int]
+"""The player's place, and the opened locks as one bit for each lock id."""
 
 _FACE_ENTERED = {"up": "down", "down": "up", "left": "right", "right": "left"}
+"""The face of a square that a player moving in each direction meets."""
 
 
 class Slide(NamedTuple):
@@ -221,10 +234,14 @@ class Slide(NamedTuple):
     landing: Cell
     end: Cell
     opened: int
+    """The opened locks after the move, as in `State`."""
 
 
 class Maze:
-    """A playable board, ready for sliding."""
+    """A playable board, with the next square in each direction from each place in a table.
+
+    A slide therefore costs one look-up, and one more for each opened lock on the way.
+    """
 
     def __init__(self, board: SlideBoard, solid_locks: bool = False) -> None:
         check_playable(board)
@@ -248,14 +265,14 @@ class Maze:
         """Make one move. None means that the player flies off the grid."""
         start, opened = state
         ahead = self._ahead[direction]
-        met = ahead[start]
-        while met in self.lock_bits and self.lock_bits[met] & opened:
-            met = ahead[met]
-        if met is None:
+        hit = ahead[start]
+        while hit in self.lock_bits and self.lock_bits[hit] & opened:
+            hit = ahead[hit]
+        if hit is None:
             return None
-        landing, end = self._arrival(met, direction)
-        if met in self.key_bits:
-            opened |= self.key_bits[met]
+        landing, end = self._arrival(hit, direction)
+        if hit in self.key_bits:
+            opened |= self.key_bits[hit]
         return Slide(direction, start, landing, end, opened)
 
     def slides(self, state: State) -> Iterator[Slide]:
@@ -267,17 +284,18 @@ class Maze:
     def possible_ends(self, place: Cell) -> Iterator[Cell]:
         """Where one move might end if each lock with a key could be open or closed at will."""
         for direction, ahead in self._ahead.items():
-            met = ahead[place]
-            while met is not None:
-                yield self._arrival(met, direction)[1]
-                met = ahead[met] if met in self.lock_bits else None
+            hit = ahead[place]
+            while hit is not None:
+                yield self._arrival(hit, direction)[1]
+                hit = ahead[hit] if hit in self.lock_bits else None
 
-    def _arrival(self, met: Cell, direction: Direction) -> tuple[Cell, Cell]:
-        if met in self._walls:
+    def _arrival(self, hit: Cell, direction: Direction) -> tuple[Cell, Cell]:
+        """Where the player lands on meeting the square at `hit`, and where it ends up."""
+        if hit in self._walls:
             down, across = STEPS[direction]
-            front = met[0] - down, met[1] - across
+            front = hit[0] - down, hit[1] - across
             return front, front
-        return met, self._partners.get(met, met)
+        return hit, self._partners.get(hit, hit)
 
 
 def _next_squares(
@@ -289,11 +307,11 @@ def _next_squares(
     backwards = sorted(places, key=lambda cell: (cell[line], -cell[0] * down - cell[1] * across))
     table: dict[Cell, Cell | None] = {}
     for _, cells in groupby(backwards, key=lambda cell: cell[line]):
-        met = None
+        hit = None
         for cell in cells:
-            table[cell] = met
+            table[cell] = hit
             if cell in sides and sides[cell] != _FACE_ENTERED[direction]:
-                met = cell
+                hit = cell
     return table
 
 
@@ -325,7 +343,7 @@ def shown_lines(used: Iterable[int]) -> list[int]:
     """
     lines = set(used)
     first, last = min(lines), max(lines)
-    if last - first < 40:
+    if last - first < _MOST_UNABRIDGED_LINES:
         return list(range(first, last + 1))
     return sorted({n + step for n in lines for step in (-1, 0, 1)} - {first - 1, last + 1})
 

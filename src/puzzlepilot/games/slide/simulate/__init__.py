@@ -10,34 +10,32 @@ from puzzlepilot.actions import Button, Direction, Result
 from puzzlepilot.games.slide.controls import NEXT_LEVEL, WASD
 from puzzlepilot.games.slide.draw import paint
 from puzzlepilot.games.slide.rules import STEPS, Maze, SlideBoard, Square
-from puzzlepilot.games.slide.simulate.dealer import deal_puzzle
+from puzzlepilot.games.slide.simulate.dealer import deal
 from puzzlepilot.geometry import Box, Point
+
+__all__ = ["SimulatedLevels", "deal", "table"]
 
 _SIZE = 720, 600
 _PITCH, _SIDE = 60, 34
 """Pixels. The window holds the 9 rows and 11 columns of a 12-move puzzle."""
 
 
-def deal(seed: int, length: int = 12) -> SlideBoard:
-    """A puzzle whose shortest route takes `length` moves."""
-    return deal_puzzle(seed, length)
-
-
-class Levels:
-    """Takes arrow keys, WASD and swipes. When a level is over, Enter deals the next."""
+class SimulatedLevels:
+    """The game, played by arrow keys, WASD or swipes. After a level, Enter deals the next."""
 
     def __init__(self, seed: int, solid_locks: bool = False) -> None:
         self._seed, self._solid_locks = seed, solid_locks
-        self._begin()
+        self._start_level()
 
-    def _begin(self) -> None:
-        self.board = self.dealt(self._seed)
+    def _start_level(self) -> None:
+        self.board = self.deal_level(self._seed)
         self._maze = Maze(self.board, self._solid_locks)
         self._state = self._maze.start
         self.result: Result | None = None
         self._frame: Image | None = None
 
-    def dealt(self, seed: int) -> SlideBoard:
+    def deal_level(self, seed: int) -> SlideBoard:
+        """The puzzle for this seed. A subclass may supply its own."""
         return deal(seed)
 
     def frame(self) -> Image:
@@ -63,7 +61,7 @@ class Levels:
     def press(self, key: str) -> None:
         if key == NEXT_LEVEL and self.result:
             self._seed += 1
-            self._begin()
+            self._start_level()
         for direction in STEPS:
             if key in (direction, WASD[direction]):
                 self._slide(direction)
@@ -83,5 +81,6 @@ class Levels:
             self.result = "lost"
 
 
-def table(seed: int) -> Levels:
-    return Levels(seed)
+def table(seed: int) -> SimulatedLevels:
+    """A playable copy of the game, starting at the level of this seed."""
+    return SimulatedLevels(seed)

@@ -14,22 +14,26 @@ from dataclasses import replace
 from itertools import product
 
 from puzzlepilot.errors import InputError
-from puzzlepilot.games.slide import LONGEST_DEAL
 from puzzlepilot.games.slide.rules import SIDES, Maze, SlideBoard, Square, tidied
 from puzzlepilot.geometry import Cell
 
-_ASIDE = Square((-1, -1), "goal")
+LONGEST_DEAL = 60
+"""The most moves that a dealt puzzle may be asked to take."""
+_PLACEHOLDER_GOAL = Square((-1, -1), "goal")
 """A maze needs a goal; this one is in line with nothing."""
-_CHANGES = 3_000
+_MOST_CHANGES = 3_000
+"""Changes tried on one scattering before starting again with another."""
+_IN_LINE_SHARE = 0.6
+"""The share of changes that move a square into the row or column of the farthest one."""
 
 
-def deal_puzzle(seed: int, length: int) -> SlideBoard:
-    """A puzzle that takes exactly `length` moves."""
+def deal(seed: int, length: int = 12) -> SlideBoard:
+    """A puzzle whose shortest route takes exactly `length` moves."""
     if not 1 <= length <= LONGEST_DEAL:
         raise InputError(f"a dealt puzzle takes from 1 to {LONGEST_DEAL} moves, not {length}")
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     while True:
-        squares = _grown(chance, length)
+        squares = _hill_climb(rng, length)
         if not squares:
             continue
         rows, columns = zip(*(square.pos for square in squares), strict=True)
@@ -40,22 +44,23 @@ def deal_puzzle(seed: int, length: int) -> SlideBoard:
             return SlideBoard(tidied(replace(square, pos=(r, c)) for square, r, c in placed))
 
 
-def _grown(chance: random.Random, length: int) -> list[Square] | None:
+def _hill_climb(rng: random.Random, length: int) -> list[Square] | None:
+    """Squares with a goal `length` moves away, or None if this scattering leads to none."""
     side = 6 + length // 4 + max(0, length - 12) // 2
     cells = list(product(range(side), range(side + 2)))
     pieces = [("player", None, None), *[("normal", None, None)] * (4 + length)]
     squares = [Square((0, 0), *piece) for piece in pieces]
-    squares += [Square((0, 0), "portal", chance.choice(SIDES)) for _ in range(chance.randint(1, 4))]
+    squares += [Square((0, 0), "portal", rng.choice(SIDES)) for _ in range(rng.randint(1, 4))]
     for kinds in (("teleporter", "teleporter"), ("key", "lock")):
-        links = range(chance.randint(1, 2))
+        links = range(rng.randint(1, 2))
         squares += [Square((0, 0), kind, link=link) for link in links for kind in kinds]
-    spots = chance.sample(cells, len(squares))
-    squares = [replace(square, pos=cell) for square, cell in zip(squares, spots, strict=True)]
-    farthest, tip = 0, spots[0]
-    for _ in range(_CHANGES):
-        index, cell = chance.randrange(len(squares)), chance.choice(cells)
-        if chance.random() < 0.6:
-            cell = chance.choice([(tip[0], cell[1]), (cell[0], tip[1])])
+    positions = rng.sample(cells, len(squares))
+    squares = [replace(square, pos=cell) for square, cell in zip(squares, positions, strict=True)]
+    farthest, farthest_cell = 0, positions[0]
+    for _ in range(_MOST_CHANGES):
+        index, cell = rng.randrange(len(squares)), rng.choice(cells)
+        if rng.random() < _IN_LINE_SHARE:
+            cell = rng.choice([(farthest_cell[0], cell[1]), (cell[0], farthest_cell[1])])
         if any(square.pos == cell for square in squares):
             continue
         trial = [*squares[:index], replace(squares[index], pos=cell), *squares[index + 1 :]]
@@ -66,12 +71,13 @@ def _grown(chance: random.Random, length: int) -> list[Square] | None:
             return trial
         if max(ends) >= farthest:
             squares, farthest = trial, min(max(ends), length)
-            tip = trial[ends[max(ends)]].pos
+            farthest_cell = trial[ends[max(ends)]].pos
     return None
 
 
 def _distances(squares: list[Square]) -> dict[Cell, int]:
-    maze = Maze(SlideBoard((*squares, _ASIDE)))
+    """The fewest moves to each place that the player can reach."""
+    maze = Maze(SlideBoard((*squares, _PLACEHOLDER_GOAL)))
     moves = {maze.start: 0}
     queue = deque(moves)
     distances: dict[Cell, int] = {}
