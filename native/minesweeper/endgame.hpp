@@ -5,7 +5,7 @@
 // safe split them further, until each group is *stuck* and needs another guess.
 #pragma once
 
-#include "layouts.hpp"
+#include "list_layouts.hpp"
 
 namespace mines {
 

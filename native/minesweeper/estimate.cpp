@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tally.hpp"
+#include "path_counts.hpp"
 
 namespace mines {
 

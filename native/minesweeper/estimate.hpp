@@ -1,7 +1,7 @@
 // Risks without the mine total: each mine makes a solution `odds` times as likely.
 #pragma once
 
-#include "sweep.hpp"
+#include "component_graph.hpp"
 
 namespace mines {
 

@@ -1,7 +1,7 @@
 // Whole games. Only this file knows where the mines are: the chooser is given the position alone.
 #pragma once
 
-#include "chooser.hpp"
+#include "guess_policy.hpp"
 
 namespace mines {
 

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "judge.hpp"
+#include "value_networks.hpp"
 
 namespace mines {
 

@@ -1,4 +1,4 @@
-#include "coins.hpp"
+#include "fifty_fifty.hpp"
 
 namespace mines {
 namespace {

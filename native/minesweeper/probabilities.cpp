@@ -1,4 +1,4 @@
-#include "odds.hpp"
+#include "probabilities.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "layouts.hpp"
+#include "list_layouts.hpp"
 
 #include <cmath>
 

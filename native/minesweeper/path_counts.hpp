@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "sweep.hpp"
-#include "wide.hpp"
+#include "component_graph.hpp"
+#include "extended_float.hpp"
 
 namespace mines {
 

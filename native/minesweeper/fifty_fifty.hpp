@@ -1,7 +1,7 @@
 // 50/50s: cells whose two arrangements nothing can tell apart, and the threat that some will form.
 #pragma once
 
-#include "odds.hpp"
+#include "probabilities.hpp"
 
 namespace mines {
 

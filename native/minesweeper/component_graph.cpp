@@ -1,4 +1,4 @@
-#include "sweep.hpp"
+#include "component_graph.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "chooser.hpp"
+#include "guess_policy.hpp"
 
 namespace mines {
 namespace {

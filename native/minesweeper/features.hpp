@@ -4,7 +4,7 @@
 // chance that its number proves another cell safe, as the clues close by suggest it.
 #pragma once
 
-#include "coins.hpp"
+#include "fifty_fifty.hpp"
 
 namespace mines {
 

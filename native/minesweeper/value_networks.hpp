@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "traits.hpp"
+#include "features.hpp"
 
 namespace mines {
 

@@ -1,4 +1,4 @@
-#include "traits.hpp"
+#include "features.hpp"
 
 #include <cassert>
 #include <cmath>

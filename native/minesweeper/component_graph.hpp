@@ -8,7 +8,7 @@
 #include <span>
 
 #include "position.hpp"
-#include "pulse.hpp"
+#include "interrupt_poller.hpp"
 
 namespace mines {
 

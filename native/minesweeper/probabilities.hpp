@@ -1,7 +1,7 @@
 // The chance of a mine on every unknown cell of a position.
 #pragma once
 
-#include "tally.hpp"
+#include "path_counts.hpp"
 
 namespace mines {
 

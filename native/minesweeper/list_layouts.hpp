@@ -1,7 +1,7 @@
 // Lists the layouts of a position, or of one closed-off part of it, where they are few.
 #pragma once
 
-#include "odds.hpp"
+#include "probabilities.hpp"
 
 namespace mines {
 
