@@ -3,10 +3,8 @@
 
 void bind_sigmar(nanobind::module_& module);
 void bind_minesweeper(nanobind::module_& module);
-void bind_study(nanobind::module_& module);
 
 NB_MODULE(_native, module) {
     bind_sigmar(module);
     bind_minesweeper(module);
-    bind_study(module);
 }

@@ -1,9 +1,10 @@
-// Self-play for minesweeper_judge.py, which builds this file with the kernels and calls it.
+// Self-play that yields training rows. minesweeper_selfplay.py builds it with the kernels.
 //
-// A won or lost game says little, so no game here is lost. When a guess would hit a mine, the mines
-// are dealt again among the layouts in which it is safe, and the game's worth is multiplied by the
-// guess's safety. The luck of the number shown, as far as the judge can price it, is taken out too.
-// The mean worth is still the true win rate, whatever the judge's faults.
+// A bare win or loss is a noisy signal, so a game here has a *return*: an estimate of its chance to
+// win with the same mean and far less variance. No game is lost. When a guess would hit a mine, the
+// mines are dealt again among the layouts in which it is safe, and every guess multiplies the
+// return by its chance of being safe. The position network serves as a control variate for the luck
+// of the number shown. The mean return is the true win rate, however wrong the network is.
 #include <optional>
 
 #include "game.hpp"
@@ -14,170 +15,185 @@ namespace {
 
 enum class Kind { position, pair, shortlist };
 
-// A position: `target` is its worth. A pair: one row for each outcome of two rival guesses, with
-// `chance` negative for the second; `target` is the first's worth less the second's. A shortlist:
-// one row for each guess; `target` is the look-ahead's value.
+// One training row. Rows that belong together are consecutive, and `first` is 1 in the first.
+//   position:  one row; `target` is the position's return.
+//   pair:      a row for each outcome of two rival guesses, with `chance` negated for the second;
+//              `target` is the first's return less the second's.
+//   shortlist: a row for each candidate; `target` is the look-ahead's value of it.
 struct Row {
-    float kind, first, chance, target, base;
-    std::array<float, std::tuple_size_v<decltype(PositionTraits::values)>> traits;
+    float kind, first, chance, target, baseline;
+    std::array<float, std::tuple_size_v<decltype(PositionFeatures::values)>> features;
 };
 
+// A number that a guess may show: its chance, and the value and features of the position after it.
 struct Outcome {
     int number;
     double chance, value;
-    PositionTraits traits;
+    PositionFeatures features;
 };
 
-// `steady` trusts the judge for half of what follows each guess: less noise, and a little bias.
-struct Worth {
-    double fair, steady;
+// `bootstrapped` takes half of what follows each guess from the network: less noise, a little bias.
+struct Return {
+    double unbiased, bootstrapped;
 };
 
-double uniform(Random& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
+double uniform(SplitMix64& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
 
-class Practice {
+class SelfPlay {
 public:
-    Practice(const Judge& judge, Effort effort, bool learning)
-        : judge_(judge), chooser_(judge, effort, pulse), learning_(learning) {}
+    SelfPlay(const ValueNetworks& networks, Effort effort, bool learning)
+        : networks_(networks), policy_(networks, effort, poller), learning_(learning) {}
 
-    Pulse pulse;
+    InterruptPoller poller;
     std::vector<Row> rows;
 
-    Worth worth(Game& game, Random random, bool branch) {
+    // Plays a game to its end. With `branch`, rival guesses are also played, on copies of the game.
+    Return play_on(Game& game, SplitMix64 random, bool branch) {
         if (!game.advance()) return {1, 1};
-        const Guess guess = chooser_.choose(game.now);
+        const Guess guess = policy_.choose(game.current);
         if (guess.method == Method::endgame)
-            return {guess.options[0].worth, guess.options[0].worth};
-        const bool judged = learning_ && guess.method == Method::look_ahead;
-        if (judged && branch) record_shortlist(game.now, guess.options);
+            return {guess.candidates[0].value, guess.candidates[0].value};
+        const bool evaluated = learning_ && guess.method == Method::look_ahead;
+        if (evaluated && branch) record_shortlist(game.current, guess.candidates);
         std::vector<Outcome> first, second;
-        const auto rival = judged && branch ? pick_rival(guess.options, random) : std::nullopt;
-        double rival_worth = 0;
+        const auto rival =
+            evaluated && branch ? pick_rival(guess.candidates, random) : std::nullopt;
+        double rival_return = 0;
         if (rival) {
             Game copy = game;
-            rival_worth = worth_of(copy, *rival, random, false, second).fair;
+            rival_return = return_after(copy, *rival, random, false, second).unbiased;
         }
-        const Worth found = worth_of(game, guess.cell(), random, branch, first);
+        const Return found = return_after(game, guess.cell(), random, branch, first);
         if (rival) {
             const std::size_t start = rows.size();
-            const double lead = found.fair - rival_worth;
-            for (const Outcome& each : first) add(Kind::pair, each.traits, lead, each.chance);
-            for (const Outcome& each : second) add(Kind::pair, each.traits, lead, -each.chance);
+            const double lead = found.unbiased - rival_return;
+            for (const Outcome& each : first) add(Kind::pair, each.features, lead, each.chance);
+            for (const Outcome& each : second) add(Kind::pair, each.features, lead, -each.chance);
             rows[start].first = 1;
         }
         return found;
     }
 
 private:
-    const Judge& judge_;
-    Chooser chooser_;
+    const ValueNetworks& networks_;
+    GuessPolicy policy_;
     bool learning_;
-    std::optional<Insight> scratch_;
+    std::optional<CountedPosition> scratch_;
 
-    Insight& scratch(const Position& position) {
-        if (!scratch_) scratch_.emplace(position, pulse);
+    CountedPosition& scratch(const Position& position) {
+        if (!scratch_) scratch_.emplace(position, poller);
         scratch_->position = position;
         return *scratch_;
     }
 
-    template <class Traits>
-    void add(Kind kind, const Traits& traits, double target, double chance) {
-        rows.push_back({float(kind), 0, float(chance), float(target), traits.base, {}});
-        std::ranges::copy(traits.values, rows.back().traits.begin());
+    template <class Features>
+    void add(Kind kind, const Features& features, double target, double chance) {
+        rows.push_back({float(kind), 0, float(chance), float(target), features.baseline, {}});
+        std::ranges::copy(features.values, rows.back().features.begin());
     }
 
-    void record_shortlist(const Insight& now, std::span<const Option> options) {
+    void record_shortlist(const CountedPosition& current, std::span<const Candidate> candidates) {
         const std::size_t start = rows.size();
-        for (const Option& option : options) {
-            const CellTraits traits = now.survey.cell(option.cell);
-            if (!traits.dead) add(Kind::shortlist, now.survey.guess(traits), option.worth, 1);
+        for (const Candidate& candidate : candidates) {
+            const CellFeatures features = current.extractor.cell_features(candidate.cell);
+            if (!features.dead)
+                add(Kind::shortlist, current.extractor.guess_features(features), candidate.value,
+                    1);
         }
         if (start < rows.size()) rows[start].first = 1;
     }
 
-    // A close second, but not a mirror image of the first.
-    std::optional<int> pick_rival(std::span<const Option> options, Random random) {
-        random.state ^= 0x5555555555555555 + options[0].cell;
+    // A random candidate whose value is close to the best, the closer the likelier. One of the very
+    // same value is skipped, since it is probably a mirror image of the best.
+    std::optional<int> pick_rival(std::span<const Candidate> candidates, SplitMix64 random) {
+        random.state ^= 0x5555555555555555 + candidates[0].cell;
         std::optional<int> rival;
         double total = 0;
-        for (const Option& option : options) {
-            const double gap = 1 - option.worth / options[0].worth;
+        for (const Candidate& candidate : candidates) {
+            const double gap = 1 - candidate.value / candidates[0].value;
             if (gap < 1e-5 || gap > 0.04) continue;
             const double weight = std::exp(-gap / 0.01);
-            if (uniform(random) * (total += weight) < weight) rival = option.cell;
+            if (uniform(random) * (total += weight) < weight) rival = candidate.cell;
         }
         return rival;
     }
 
-    Worth worth_of(Game& game, int cell, Random random, bool branch,
-                   std::vector<Outcome>& outcomes) {
-        const Square square = game.now.position[cell];
-        const double safety = 1 - game.now.odds.risk(cell);
-        for (int mines = 0; mines <= std::popcount(square.unknown); ++mines) {
-            Insight& after = scratch(game.now.position);
-            after.position.open(cell, mines - square.owed);
+    // The return of guessing a cell and playing on. Appends what it may show to `outcomes`.
+    Return return_after(Game& game, int cell, SplitMix64 random, bool branch,
+                        std::vector<Outcome>& outcomes) {
+        const CellInfo info = game.current.position[cell];
+        const double safety = 1 - game.current.probabilities.risk(cell);
+        for (int mines = 0; mines <= std::popcount(info.unknown_around); ++mines) {
+            CountedPosition& after = scratch(game.current.position);
+            after.position.open(cell, mines - info.mines_needed);
             if (!after.count(default_budget)) continue;
-            Outcome outcome{
-                mines - square.owed, ratio(after.odds.layouts, game.now.odds.layouts), 1, {}};
+            Outcome outcome{mines - info.mines_needed,
+                            ratio(after.probabilities.layouts, game.current.probabilities.layouts),
+                            1,
+                            {}};
             if (!after.solved()) {
-                after.survey.look(after.position, after.odds);
-                outcome.traits = after.survey.whole();
-                outcome.value = std::min(judge_.position(outcome.traits), 1.0);
+                after.extractor.prepare(after.position, after.probabilities);
+                outcome.features = after.extractor.position_features();
+                outcome.value = std::min(networks_.position(outcome.features), 1.0);
             }
             outcomes.push_back(outcome);
         }
-        if (game.mined[cell]) deal_again(game, cell, random);
+        if (game.mined[cell]) resample_mines(game, cell, random);
         int number = 0;
-        for (int step : game.now.position.steps) number += game.mined[cell + step];
+        for (int step : game.current.position.offsets) number += game.mined[cell + step];
         const Outcome shown = *std::ranges::find(outcomes, number, &Outcome::number);
         game.open(cell);
-        const Worth found = worth(game, random, branch);
-        if (learning_ && shown.traits.base) add(Kind::position, shown.traits, found.steady, 1);
+        const Return found = play_on(game, random, branch);
+        if (learning_ && shown.features.baseline)
+            add(Kind::position, shown.features, found.bootstrapped, 1);
         double expected = 0;
         for (const Outcome& outcome : outcomes) expected += outcome.chance * outcome.value;
-        return {expected + safety * (found.fair - shown.value),
-                expected + safety * (found.steady - shown.value) / 2};
+        return {expected + safety * (found.unbiased - shown.value),
+                expected + safety * (found.bootstrapped - shown.value) / 2};
     }
 
-    // The interior keeps the order of the first deal, so that rival players stay on like boards.
-    void deal_again(Game& game, int safe, Random& random) {
+    // Deals the mines again, uniformly among the layouts in which a cell is safe. The interior
+    // keeps the order of the first deal, so that rival lines of play stay on similar boards.
+    void resample_mines(Game& game, int safe, SplitMix64& random) {
         const std::uint64_t round = random();
-        Insight& dealt = scratch(game.now.position);
+        CountedPosition& dealt = scratch(game.current.position);
         Position& position = dealt.position;
-        position.settle(safe, false);
+        position.assign(safe, false);
         dealt.count(default_budget);
         for (int cell = 0; cell < position.size(); ++cell) {
             if (!position.is_unknown(cell) || position.is_interior(cell)) continue;
-            Random own{round + cell};
-            position.settle(cell, uniform(own) < dealt.odds.risk(cell));
+            SplitMix64 own{round + cell};
+            position.assign(cell, uniform(own) < dealt.probabilities.risk(cell));
             dealt.count(default_budget);
         }
         int left = position.mines_left;
         for (int cell : game.shuffle)
             game.mined[cell] =
-                position.is_unknown(cell) ? left-- > 0 : position[cell].state == State::mine;
+                position.is_unknown(cell) ? left-- > 0 : position[cell].state == CellState::mine;
     }
 };
 
 }  // namespace
 
-// Plays from `first_seed` on and stores each game's worth. If there is room for rows, it fills them
-// until they run short. Returns how many it filled.
-extern "C" int practise(const Judge* judge, const Effort* effort, const int* rules,
-                        std::uint64_t first_seed, int games, double* worths, Row* rows, int room) {
-    Practice practice(*judge, *effort, room > 0);
+// Plays `games` games from `first_seed` on, and stores the return of each. Writes up to `room`
+// training rows, whole games only, and returns how many. `setup` holds the fields of `GameSetup`.
+extern "C" int self_play_games(const ValueNetworks* networks, const Effort* effort,
+                               const int* setup, std::uint64_t first_seed, int games,
+                               double* returns, Row* rows, int room) {
+    SelfPlay self_play(*networks, *effort, room > 0);
     int filled = 0;
     for (int n = 0; n < games; ++n) {
         const std::uint64_t seed = first_seed + n;
-        Game game({rules[0], rules[1], rules[2], rules[3], rules[4] != 0}, seed, practice.pulse);
-        worths[n] = practice.worth(game, Random{Random{~seed}()}, true).fair;
-        if (filled + std::ssize(practice.rows) <= room) {
-            std::ranges::copy(practice.rows, rows + filled);
-            filled += static_cast<int>(practice.rows.size());
+        Game game({setup[0], setup[1], setup[2], setup[3], setup[4] != 0}, seed, self_play.poller);
+        returns[n] = self_play.play_on(game, SplitMix64{SplitMix64{~seed}()}, true).unbiased;
+        if (filled + std::ssize(self_play.rows) <= room) {
+            std::ranges::copy(self_play.rows, rows + filled);
+            filled += static_cast<int>(self_play.rows.size());
         }
-        practice.rows.clear();
+        self_play.rows.clear();
     }
     return filled;
 }
 
-extern "C" int judge_size() { return sizeof(Judge) / sizeof(float); }
+// The number of floats in a weights file.
+extern "C" int weight_count() { return sizeof(ValueNetworks) / sizeof(float); }

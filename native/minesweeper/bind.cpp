@@ -1,4 +1,5 @@
-// Minesweeper's kernels, as games/minesweeper calls them. Cells are row * width + column here.
+// The Python bindings of Minesweeper's kernels. _native.pyi gives their types. Towards Python, a
+// cell is row * width + column.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
@@ -9,6 +10,7 @@
 
 #include <cstring>
 
+#include "backtrack.hpp"
 #include "game.hpp"
 #include "interrupt.hpp"
 
@@ -17,7 +19,7 @@ namespace nb = nanobind;
 namespace mines {
 namespace {
 
-constexpr int most_side = 1000;
+constexpr int most_side = 1000;  // `MOST_SIDE` in rules.py.
 
 void check_size(std::int64_t width, std::int64_t height, std::int64_t mines) {
     if (width < 1 || width > most_side || height < 1 || height > most_side || mines < 0 ||
@@ -32,7 +34,7 @@ Position position_of(std::string_view symbols, int width, int mines) {
 }
 
 // Each cell's risk by row, with None for an open cell; the safe cells; and the mines.
-nb::tuple risks_of(const Position& position, const Odds& odds) {
+nb::tuple risks_of(const Position& position, const Probabilities& probabilities) {
     nb::list rows, safe, certain;
     nb::object shared;  // Runs of cells have one risk, and so need only one float.
     double shared_risk = -1;
@@ -40,104 +42,119 @@ nb::tuple risks_of(const Position& position, const Odds& odds) {
         nb::list risks;
         for (int column = 0; column < position.width; ++column) {
             const int cell = (row + 1) * position.stride + column + 1;
-            const State state = position[cell].state;
-            if (state == State::open) {
+            const CellState state = position[cell].state;
+            if (state == CellState::open) {
                 risks.append(nb::none());
                 continue;
             }
-            const double risk = state == State::unknown ? odds.risk(cell) : state == State::mine;
+            const double risk =
+                state == CellState::unknown ? probabilities.risk(cell) : state == CellState::mine;
             if (risk != shared_risk) shared = nb::float_(shared_risk = risk);
             risks.append(shared);
             if (risk == 1) certain.append(nb::make_tuple(row, column));
-            if (risk == 0 && state != State::blank) safe.append(nb::make_tuple(row, column));
+            if (risk == 0 && state != CellState::blank) safe.append(nb::make_tuple(row, column));
         }
         rows.append(risks);
     }
     return nb::make_tuple(rows, safe, certain);
 }
 
-// (risks or None, exact, a number in a contradiction or None, fewest mines, most mines)
+// Returns (`risks_of` or None, exact, a number in a contradiction or None, fewest mines, most
+// mines)
 nb::tuple count(std::string_view symbols, int width, std::optional<int> mines, double density,
                 std::int64_t budget) {
     Position position = position_of(symbols, width, mines.value_or(0));
-    Pulse pulse(give_way_to_signals);
-    Odds odds(pulse);
-    std::optional<int> broken;
+    InterruptPoller poller(give_way_to_signals);
+    Probabilities probabilities(poller);
+    std::optional<int> violated;
     bool fits = false;
     {
         nb::gil_scoped_release release;
-        broken = odds.sweep(position, budget);
-        if (!broken && !mines) odds.weigh_by_density(position, density);
-        fits = !broken && (!mines || odds.weigh(position));
+        violated = probabilities.build_graphs(position, budget);
+        if (!violated && !mines) probabilities.count_with_density(position, density);
+        fits = !violated && (!mines || probabilities.count_with_total(position));
     }
-    if (broken) broken = position.index_of(*broken);
+    if (violated) violated = position.index_of(*violated);
     const int known = mines.value_or(0) - position.mines_left;
-    return nb::make_tuple(fits ? nb::object(risks_of(position, odds)) : nb::none(), odds.exact,
-                          broken, known + odds.fewest, known + odds.most + odds.interior);
+    return nb::make_tuple(fits ? nb::object(risks_of(position, probabilities)) : nb::none(),
+                          probabilities.exact, violated, known + probabilities.fewest,
+                          known + probabilities.most + probabilities.interior);
 }
 
+// Whether the numbers are proved to conflict, whatever the total.
 bool contradict(std::string_view symbols, int width, std::int64_t budget) {
     Position position = position_of(symbols, width, 0);
-    Pulse pulse(give_way_to_signals);
-    return Odds(pulse).sweep(position, budget).has_value();
+    InterruptPoller poller(give_way_to_signals);
+    return Probabilities(poller).build_graphs(position, budget).has_value();
 }
 
-using Levels = std::array<int, sizeof(Effort) / sizeof(int)>;
+using EffortFields = std::array<int, sizeof(Effort) / sizeof(int)>;
 using Choice = std::pair<int, std::vector<std::tuple<int, double, double>>>;
 
-Effort effort_of(const Levels& levels) {
-    if (levels[0] < 1 || std::ranges::min(levels) < 0 || std::ranges::max(levels) > 1 << 22)
+Effort effort_of(const EffortFields& fields) {
+    if (fields[0] < 1 || std::ranges::min(fields) < 0 || std::ranges::max(fields) > 1 << 22)
         throw nb::value_error("the effort is out of range");
-    return std::bit_cast<Effort>(levels);
+    return std::bit_cast<Effort>(fields);
 }
 
-void load_judge(Judge* judge, const nb::bytes& weights) {
-    if (weights.size() != sizeof(Judge)) throw nb::value_error("the judge's weights do not fit");
-    std::memcpy(new (judge) Judge, weights.data(), sizeof(Judge));
+void load_networks(ValueNetworks* networks, const nb::bytes& weights) {
+    if (weights.size() != sizeof(ValueNetworks))
+        throw nb::value_error("the weights do not fit the networks");
+    std::memcpy(new (networks) ValueNetworks, weights.data(), sizeof(ValueNetworks));
 }
 
-// (method, [(cell, worth, progress)]). Where a cell is safe, only perfect play is looked for.
-std::optional<Choice> advise(const Judge& judge, std::string_view symbols, int width, int mines,
-                             const Levels& levels) {
-    Pulse pulse(give_way_to_signals);
-    Insight now(position_of(symbols, width, mines), pulse);
+// Returns (method, [(cell, value, progress)]), best first. Where a cell is safe, it answers only if
+// perfect play can be worked out.
+std::optional<Choice> advise(const ValueNetworks& networks, std::string_view symbols, int width,
+                             int mines, const EffortFields& fields) {
+    InterruptPoller poller(give_way_to_signals);
+    CountedPosition current(position_of(symbols, width, mines), poller);
     // The second count is of the cells that the first left in doubt.
-    if (!now.count(default_budget) || now.solved() || !now.count(default_budget))
+    if (!current.count(default_budget) || current.solved() || !current.count(default_budget))
         return std::nullopt;
-    Chooser chooser(judge, effort_of(levels), pulse);
-    auto guess = chooser.analyse(now);
-    if (!guess && now.position.safe.empty()) guess = chooser.choose(now);
+    GuessPolicy policy(networks, effort_of(fields), poller);
+    auto guess = policy.analyse(current);
+    if (!guess && current.position.safe.empty()) guess = policy.choose(current);
     if (!guess) return std::nullopt;
     Choice choice{static_cast<int>(guess->method), {}};
-    for (const Option& option : guess->options)
-        choice.second.emplace_back(now.position.index_of(option.cell), option.worth,
-                                   option.progress);
+    for (const Candidate& candidate : guess->candidates)
+        choice.second.emplace_back(current.position.index_of(candidate.cell), candidate.value,
+                                   candidate.progress);
     return choice;
 }
 
-std::pair<bool, int> play_game(const Judge& judge, std::array<int, 3> size, int start, bool modern,
-                               std::uint64_t seed, const Levels& levels, int jokers) {
+// Returns (won, cells revealed).
+std::pair<bool, int> play_game(const ValueNetworks& networks, std::array<int, 3> size, int start,
+                               bool modern, std::uint64_t seed, const EffortFields& fields,
+                               int jokers) {
     const auto [width, height, mines] = size;
     check_size(width, height, mines);
     if (mines >= width * height || start < 0 || start >= width * height || jokers < 0)
         throw nb::value_error("the game cannot be dealt");
-    Pulse pulse(give_way_to_signals);
-    Game game({width, height, mines, start, modern}, seed, pulse);
-    Chooser chooser(judge, effort_of(levels), pulse);
-    const Played played = play(game, chooser, jokers);
-    return {played.won, played.revealed};
+    InterruptPoller poller(give_way_to_signals);
+    Game game({width, height, mines, start, modern}, seed, poller);
+    GuessPolicy policy(networks, effort_of(fields), poller);
+    const GameResult result = play(game, policy, jokers);
+    return {result.won, result.revealed};
+}
+
+auto list_solutions(const ClueList& clues, int mines, int covered, std::int64_t limit,
+                    std::int64_t steps) {
+    InterruptPoller poller(give_way_to_signals);
+    return backtrack(clues, mines, covered, limit, steps, poller);
 }
 
 }  // namespace
 }  // namespace mines
 
 void bind_minesweeper(nb::module_& module) {
-    const auto unlocked = nb::call_guard<nb::gil_scoped_release>();
+    const auto without_gil = nb::call_guard<nb::gil_scoped_release>();
     module.def("mines_count", &mines::count, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
                nb::arg());
-    module.def("mines_contradict", &mines::contradict, unlocked);
-    nb::class_<mines::Judge>(module, "MinesPlayer")
-        .def("__init__", &mines::load_judge)
-        .def("advise", &mines::advise, unlocked)
-        .def("play", &mines::play_game, unlocked);
+    module.def("mines_contradict", &mines::contradict, without_gil);
+    module.def("backtrack", &mines::list_solutions, without_gil);
+    nb::class_<mines::ValueNetworks>(module, "MinesPlayer")
+        .def("__init__", &mines::load_networks)
+        .def("advise", &mines::advise, without_gil)
+        .def("play", &mines::play_game, without_gil);
 }

@@ -3,10 +3,11 @@
 namespace mines {
 namespace {
 
-// Counts the mines on all 64 cells at once. Plane n holds bit n of every count.
-class Counters {
+// For all 64 cells at once, counts the layouts with a mine there.
+// Plane n holds bit n of every count.
+class BitSlicedCounters {
 public:
-    explicit Counters(std::span<const Mask> masks) : used_(std::bit_width(masks.size())) {
+    explicit BitSlicedCounters(std::span<const Mask> masks) : used_(std::bit_width(masks.size())) {
         std::fill_n(planes_, used_, 0);
         for (Mask carry : masks)
             for (Mask* plane = planes_; carry; ++plane) {
@@ -16,7 +17,7 @@ public:
             }
     }
 
-    // The fewest mines on any of the cells, which are narrowed to those that have so few.
+    // The lowest count among `cells`, which is narrowed to the cells that have that count.
     int fewest(Mask& cells) const {
         int count = 0;
         for (int plane = used_; plane--;) {
@@ -33,6 +34,7 @@ private:
     Mask planes_[32];
 };
 
+// A hash of a set of layouts that does not depend on their order.
 std::uint64_t hash(std::span<const Mask> masks) {
     std::uint64_t sum = 0;
     for (Mask mask : masks) {
@@ -45,18 +47,19 @@ std::uint64_t hash(std::span<const Mask> masks) {
 
 }  // namespace
 
-Endgame::Endgame(const Layouts& layouts, Limits limits, Pulse& pulse)
+Endgame::Endgame(const Layouts& layouts, Limits limits, InterruptPoller& poller)
     : layouts_(layouts),
       limits_(limits),
-      pulse_(pulse),
+      poller_(poller),
       arena_(layouts.masks),
       memos_(std::bit_ceil(std::min<std::size_t>(layouts.masks.size() * 8, 1 << 22))) {}
 
-int Endgame::wins_after(int bit, int need) {
+int Endgame::wins_after(int bit, int needed) {
     const int all = static_cast<int>(layouts_.masks.size());
     Mask mined = 0;
     const int size = keep_safe(0, all, bit, mined);
-    const int found = size < std::max(need, 1) ? size : settle_groups(0, split(all, size, 0), need);
+    const int found =
+        size < std::max(needed, 1) ? size : search_subsets(0, split(all, size, 0), needed);
     arena_.resize(all);
     return found;
 }
@@ -64,108 +67,112 @@ int Endgame::wins_after(int bit, int need) {
 int Endgame::wins(int& bit) {
     const int all = static_cast<int>(layouts_.masks.size());
     const int total = split(0, all, 0);
-    if (groups_.size() == 1 && groups_[0].size == all) {
-        const Group group = groups_[0];
-        groups_.clear();
-        return guess(group, 0, &bit);
+    if (subsets_.size() == 1 && subsets_[0].size == all) {
+        const Subset subset = subsets_[0];
+        subsets_.clear();
+        return search_guesses(subset, 0, &bit);
     }
     bit = std::countr_zero(all == 2 ? layouts_.masks[0] ^ layouts_.masks[1] : 1);
-    return settle_groups(0, total, 0);
+    return search_subsets(0, total, 0);
 }
 
-// Copies the layouts in which a cell is safe to the end of the arena.
-int Endgame::keep_safe(std::size_t at, int size, int bit, Mask& mined) {
-    const std::size_t start = arena_.size();
-    arena_.resize(start + size);
-    Mask* kept = &arena_[start];
-    for (Mask mask : masks(at, size)) {
+// Copies the layouts in which a cell is safe to the end of the arena, and returns how many.
+// Adds to `mined` the cells that are a mine in any of them.
+int Endgame::keep_safe(std::size_t start, int size, int bit, Mask& mined) {
+    const std::size_t copy_start = arena_.size();
+    arena_.resize(copy_start + size);
+    Mask* kept = &arena_[copy_start];
+    for (Mask mask : masks(start, size)) {
         const Mask safe = ~mask >> bit & 1;
         *kept = mask;
         kept += safe;
         mined |= mask & (0 - safe);
     }
-    return static_cast<int>(kept - &arena_[start]);
+    return static_cast<int>(kept - &arena_[copy_start]);
 }
 
-// Opens every safe cell. Adds the stuck groups that need a search to `groups_`, and returns an
-// upper bound on the wins. `asked` marks cells that are known to show one number throughout.
-int Endgame::split(std::size_t at, int size, Mask asked) {
+// Splits a set of layouts by opening every safe cell that is not in `opened`. Adds the stuck
+// subsets that need a search to `subsets_`, and returns an upper bound on the wins.
+int Endgame::split(std::size_t start, int size, Mask opened) {
     if (size == 1) return 1;
     limits_.steps -= size;
     Mask some = 0, all = ~Mask{0};
-    for (Mask mask : masks(at, size)) some |= mask, all &= mask;
-    const Mask doubtful = some & ~all, cells = ~Mask{0} >> (64 - layouts_.cells.size());
-    for (Mask safe = cells & ~some & ~asked; safe; safe &= safe - 1) {
+    for (Mask mask : masks(start, size)) some |= mask, all &= mask;
+    const Mask undecided = some & ~all, cells = ~Mask{0} >> (64 - layouts_.cells.size());
+    for (Mask safe = cells & ~some & ~opened; safe; safe &= safe - 1) {
         const int bit = std::countr_zero(safe);
-        asked |= Mask{1} << bit;
-        const Mask around = layouts_.around[bit] & doubtful;
+        opened |= Mask{1} << bit;
+        const Mask around = layouts_.around[bit] & undecided;
         if (!around) continue;
         int counts[9] = {};
-        for (Mask mask : masks(at, size)) ++counts[std::popcount(mask & around)];
-        if (counts[std::popcount(arena_[at] & around)] == size) continue;
+        for (Mask mask : masks(start, size)) ++counts[std::popcount(mask & around)];
+        if (counts[std::popcount(arena_[start] & around)] == size) continue;
         if (size == 2) return 2;
         std::size_t ends[9], end = arena_.size();
         for (int number = 0; number < 9; ++number) ends[number] = end, end += counts[number];
         arena_.resize(end);
-        for (Mask mask : masks(at, size)) arena_[ends[std::popcount(mask & around)]++] = mask;
+        for (Mask mask : masks(start, size)) arena_[ends[std::popcount(mask & around)]++] = mask;
         int total = 0;
         for (int number = 0; number < 9; ++number)
             if (counts[number])
-                total += split(ends[number] - counts[number], counts[number], asked);
+                total += split(ends[number] - counts[number], counts[number], opened);
         return total;
     }
     if (size == 2) return 1;
-    const std::uint64_t key = hash(masks(at, size));
+    const std::uint64_t key = hash(masks(start, size));
     const Memo known = memo(key);
     if (known.key == key && known.exact) return known.bound;
-    Mask safest = doubtful;
-    const int bound =
-        known.key == key ? known.bound : size - Counters(masks(at, size)).fewest(safest);
-    groups_.push_back({at, size, bound, asked, doubtful, key});
+    Mask safest = undecided;
+    const int bound = known.key == key
+                          ? known.bound
+                          : size - BitSlicedCounters(masks(start, size)).fewest(safest);
+    subsets_.push_back({start, size, bound, opened, undecided, key});
     return bound;
 }
 
-// Replaces the bounds of the groups from `first` on by their wins, until `need` is out of reach.
-int Endgame::settle_groups(std::size_t first, int total, int need) {
-    std::sort(groups_.begin() + static_cast<std::ptrdiff_t>(first), groups_.end(),
-              [](const Group& a, const Group& b) {
-                  return a.size != b.size ? a.size > b.size : a.at < b.at;
+// `total` includes the bounds of the subsets from `first` on. Returns it with their wins in place
+// of those bounds, and stops early once it falls below `needed`. Pops these subsets.
+int Endgame::search_subsets(std::size_t first, int total, int needed) {
+    std::sort(subsets_.begin() + static_cast<std::ptrdiff_t>(first), subsets_.end(),
+              [](const Subset& a, const Subset& b) {
+                  return a.size != b.size ? a.size > b.size : a.start < b.start;
               });
-    for (std::size_t n = first; n < groups_.size() && total >= need; ++n) {
-        total -= groups_[n].bound;
-        total += guess(groups_[n], need - total);
+    for (std::size_t n = first; n < subsets_.size() && total >= needed; ++n) {
+        total -= subsets_[n].bound;
+        total += search_guesses(subsets_[n], needed - total);
     }
-    groups_.resize(first);
+    subsets_.resize(first);
     return total;
 }
 
-int Endgame::guess(Group group, int need, int* best_bit) {
-    pulse_.beat(16 * group.size);
+// The wins of a stuck subset, trying the safest cells first. Below `needed` it is an upper bound.
+int Endgame::search_guesses(Subset subset, int needed, int* best_bit) {
+    poller_.add_work(16 * subset.size);
     if (exhausted()) return 1;
-    const Counters counters(masks(group.at, group.size));
-    int best = 1, bound = 1, moves = group.size > limits_.narrow_above ? limits_.breadth : 64;
+    const BitSlicedCounters counters(masks(subset.start, subset.size));
+    int best = 1, bound = 1, moves = subset.size > limits_.narrow_above ? limits_.breadth : 64;
     Mask tried = 0;
-    for (Mask left = group.doubtful; left && moves;) {
+    for (Mask left = subset.undecided; left && moves;) {
         Mask safest = left;
-        const int safe = group.size - counters.fewest(safest), bit = std::countr_zero(safest);
-        if (best_bit && left == group.doubtful) *best_bit = bit;
+        const int safe = subset.size - counters.fewest(safest), bit = std::countr_zero(safest);
+        if (best_bit && left == subset.undecided) *best_bit = bit;
         left &= ~(Mask{1} << bit);
-        const int target = std::max(need, best + 1);
+        const int target = std::max(needed, best + 1);
         if (safe < target) {
             bound = std::max(bound, safe);
             break;
         }
-        const std::size_t at = arena_.size(), first = groups_.size();
+        const std::size_t start = arena_.size(), first = subsets_.size();
         Mask mined = 0;
-        keep_safe(group.at, group.size, bit, mined);
-        limits_.steps -= group.size;
+        keep_safe(subset.start, subset.size, bit, mined);
+        limits_.steps -= subset.size;
         // A cell that was tried, and is safe whenever this one is, does at least as well.
         if (!(tried & ~mined)) {
-            const int total = split(at, safe, group.asked);
-            if (groups_.size() > first && groups_[first].size == safe) {
-                groups_.pop_back();  // The cell is dead: it shows nothing.
+            const int total = split(start, safe, subset.opened);
+            if (subsets_.size() > first && subsets_[first].size == safe) {
+                subsets_.pop_back();  // The cell is dead: it shows nothing.
             } else {
-                const int found = settle_groups(first, total, target);
+                const int found = search_subsets(first, total, target);
                 if (found >= target && best_bit) *best_bit = bit;
                 if (found >= target) best = found;
                 bound = std::max(bound, found);
@@ -173,10 +180,10 @@ int Endgame::guess(Group group, int need, int* best_bit) {
                 --moves;
             }
         }
-        arena_.resize(at);
+        arena_.resize(start);
     }
     const bool exact = bound == best;
-    memo(group.key) = {group.key, bound, exact};
+    memo(subset.key) = {subset.key, bound, exact};
     return bound;
 }
 

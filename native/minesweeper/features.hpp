@@ -1,58 +1,68 @@
-// Describes a cell, or a whole position, as a list of numbers for the networks in judge.hpp.
+// The inputs of the networks in value_networks.hpp: a guess, or a whole position, as numbers.
+// The shipped weights depend on the order and the meaning of every feature.
 //
-// A cell is *dead* if it can show only one number, and *live* otherwise. Its *progress* is the
-// chance that its number proves another cell safe, as the clues close by suggest it.
+// A cell is *dead* if it can show only one number, so that opening it tells nothing, and *live*
+// otherwise.
 #pragma once
 
 #include "fifty_fifty.hpp"
 
 namespace mines {
 
-struct CellTraits {
+// What opening one cell may bring, estimated from the risks and the clues close by.
+struct CellFeatures {
     int cell = 0;
     bool dead = true;
-    float risk = 1, relief = 0, progress = 0;
-    float clear = 0;     // The chance of no mine around it.
-    float spread = 0;    // The variance of its number.
-    float unknowns = 0, interiors = 0;  // Among its neighbours.
-    float forces = 0;    // How many clues are filled if it is safe.
-    float overlap = 0;   // The most neighbours that it shares with one clue.
-    float clues = 0, least_risk = 0, most_risk = 0;
+    float risk = 1;
+    float losses_avoided = 0;  // To 50/50s, if it is safe.
+    float progress = 0;        // The chance that its number proves another cell safe.
+    float zero_chance = 0;     // The chance of no mine on any of its unknown neighbours.
+    float variance = 0;        // Of its number.
+    float unknowns = 0;        // How many of its neighbours are unknown.
+    float interiors = 0;       // How many of those touch no clue.
+    float clues_filled = 0;    // Clues nearby that need a mine on every cell, if it is safe.
+    float overlap = 0;         // The most unknown neighbours that it shares with one clue.
+    float clues = 0;           // How many clues it touches.
+    float least_risk = 0, most_risk = 0;  // Among its unknown neighbours.
 
-    // A first idea of how good a guess it is.
-    float promise() const { return (1 - risk) * (1 + relief) * (1 + 0.1f * progress); }
+    // How good a guess it is, before any learned correction.
+    float heuristic_score() const {
+        return (1 - risk) * (1 + losses_avoided) * (1 + 0.1f * progress);
+    }
 };
 
 template <std::size_t size>
-struct Traits {
+struct Features {
     std::array<float, size> values;
-    float base;  // The score that the network's output scales.
+    float baseline;  // A heuristic score, which the network's output multiplies.
 };
-using GuessTraits = Traits<20>;
-using PositionTraits = Traits<64>;
+using GuessFeatures = Features<20>;
+using PositionFeatures = Features<64>;
 
-// The position must be counted, and its certain cells settled.
-class Survey {
+class FeatureExtractor {
 public:
-    void look(const Position& position, const Odds& odds);
-    CellTraits cell(int cell) const;
-    GuessTraits guess(const CellTraits& traits) const;
-    PositionTraits whole();
+    // Call first. The position must be counted, with its certain cells assigned. Both arguments
+    // are kept by address.
+    void prepare(const Position& position, const Probabilities& probabilities);
+    CellFeatures cell_features(int cell) const;
+    GuessFeatures guess_features(const CellFeatures& features) const;
+    PositionFeatures position_features();
 
-    // After `whole`: the live cell to open next among those that are safe, if there is one.
+    // Set by `position_features`: the safe live cell with the most progress, if there is one.
     std::optional<int> next_safe;
-    Threats threats;
+    FiftyFiftyRisks fifty_fifties;
 
 private:
     const Position* position_ = nullptr;
-    const Odds* odds_ = nullptr;
-    std::vector<std::pair<float, int>> by_risk_;
+    const Probabilities* probabilities_ = nullptr;
+    std::vector<std::pair<float, int>> by_risk_;  // (risk, cell) for the frontier.
 
-    float risk(int cell) const { return static_cast<float>(odds_->risk(cell)); }
+    float risk(int cell) const { return static_cast<float>(probabilities_->risk(cell)); }
+    // Each of these three writes its features at `out`, and returns the address after them.
     float* describe_board(float* out) const;
     float* describe_frontier(float* out);
     float* describe_safe_cells(float* out, int& live);
-    std::array<CellTraits, 3> best_guesses();
+    std::array<CellFeatures, 3> best_guesses();
 };
 
 }  // namespace mines

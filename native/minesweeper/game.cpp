@@ -5,22 +5,23 @@
 
 namespace mines {
 
-Game::Game(const Rules& rules, std::uint64_t seed, Pulse& pulse)
-    : now(Position(rules.width, rules.height, rules.mines), pulse),
-      mined(now.position.size()),
-      shuffle(static_cast<std::size_t>(rules.width) * rules.height) {
-    const Position& position = now.position;
-    const int start = position.cell_at(rules.start);
-    const bool roomy = rules.mines < std::ssize(shuffle) - std::popcount(position[start].unknown);
+Game::Game(const GameSetup& setup, std::uint64_t seed, InterruptPoller& poller)
+    : current(Position(setup.width, setup.height, setup.mines), poller),
+      mined(current.position.size()),
+      shuffle(static_cast<std::size_t>(setup.width) * setup.height) {
+    const Position& position = current.position;
+    const int start = position.cell_at(setup.start);
+    const bool has_room =
+        setup.mines < std::ssize(shuffle) - std::popcount(position[start].unknown_around);
     std::iota(shuffle.begin(), shuffle.end(), 0);
-    Random random{seed};
+    SplitMix64 random{seed};
     int placed = 0;
     for (std::size_t drawn = 0; drawn < shuffle.size(); ++drawn) {
         std::swap(shuffle[drawn], shuffle[drawn + random() % (shuffle.size() - drawn)]);
         const int cell = shuffle[drawn] = position.cell_at(shuffle[drawn]);
         const bool next_to_start =
-            std::ranges::find(position.steps, cell - start) != position.steps.end();
-        if (placed < rules.mines && cell != start && !(rules.modern && roomy && next_to_start))
+            std::ranges::find(position.offsets, cell - start) != position.offsets.end();
+        if (placed < setup.mines && cell != start && !(setup.modern && has_room && next_to_start))
             mined[cell] = true, ++placed;
     }
     open(start);
@@ -29,13 +30,13 @@ Game::Game(const Rules& rules, std::uint64_t seed, Pulse& pulse)
 void Game::open(int cell) {
     if (mined[cell]) throw std::logic_error("a cell that was proved safe holds a mine");
     int number = 0;
-    for (int step : now.position.steps) number += mined[cell + step];
-    now.position.open(cell, number);
+    for (int step : current.position.offsets) number += mined[cell + step];
+    current.position.open(cell, number);
     ++revealed;
 }
 
 bool Game::advance() {
-    Position& position = now.position;
+    Position& position = current.position;
     for (;;) {
         position.propagate();
         if (!position.safe.empty()) {
@@ -46,26 +47,29 @@ bool Game::advance() {
             }
             continue;
         }
-        if (now.solved()) return false;
-        now.odds.sweep(position);
-        bool settled = false;
-        for (const Part& part : now.odds.parts()) settled |= settle_certain(part, position);
-        if (settled) continue;
-        if (!now.odds.weigh(position)) throw std::logic_error("the true layout was not counted");
-        if (!now.odds.settle(position)) return true;
+        if (current.solved()) return false;
+        // The graphs alone often prove a cell, which saves counting.
+        current.probabilities.build_graphs(position);
+        bool assigned = false;
+        for (const Component& component : current.probabilities.components())
+            assigned |= assign_certain_groups(component, position);
+        if (assigned) continue;
+        if (!current.probabilities.count_with_total(position))
+            throw std::logic_error("the true layout was not counted");
+        if (!current.probabilities.assign_certain(position)) return true;
     }
 }
 
-Played play(Game& game, Chooser& chooser, int jokers) {
+GameResult play(Game& game, GuessPolicy& policy, int jokers) {
     while (game.advance()) {
-        const Guess guess = chooser.choose(game.now);
-        const auto joker = jokers ? chooser.joker(game.now, guess, jokers) : std::nullopt;
+        const Guess guess = policy.choose(game.current);
+        const auto joker = jokers ? policy.joker(game.current, guess, jokers) : std::nullopt;
         const int cell = joker.value_or(guess.cell());
         jokers -= joker.has_value();
         if (!game.mined[cell])
             game.open(cell);
         else if (joker)
-            game.now.position.settle(cell, true);
+            game.current.position.assign(cell, true);
         else
             return {false, game.revealed};
     }

@@ -1,12 +1,12 @@
-// Whole games. Only this file knows where the mines are: the chooser is given the position alone.
+// Whole seeded games. Only `Game` knows where the mines are: the policy gets the position alone.
 #pragma once
 
 #include "guess_policy.hpp"
 
 namespace mines {
 
-// SplitMix64, as in field.py.
-struct Random {
+// The same generator as in simulate/field.py.
+struct SplitMix64 {
     std::uint64_t state;
 
     std::uint64_t operator()() {
@@ -17,34 +17,35 @@ struct Random {
     }
 };
 
-struct Rules {
+struct GameSetup {
     int width, height, mines;
-    int start;  // The first click: row * width + column.
-    bool modern;
+    int start;    // The first click: row * width + column.
+    bool modern;  // Whether its neighbours are free of mines too, where there is room for that.
 };
 
 class Game {
 public:
-    // Deals the mines that field.py deals from this seed, and makes the first click.
-    Game(const Rules& rules, std::uint64_t seed, Pulse& pulse);
+    // Deals the mines that simulate/field.py deals from this seed, and makes the first click.
+    Game(const GameSetup& setup, std::uint64_t seed, InterruptPoller& poller);
 
-    // Opens every cell that can be proved safe. False once the game is won; else `now` is ready
-    // for the chooser.
+    // Opens every cell that can be proved safe. False if that wins the game. Otherwise a guess is
+    // needed, and `current` is counted and ready for the policy.
     bool advance();
-    // The cell must hold no mine.
+    // Shows the player a cell's number. The cell must hold no mine.
     void open(int cell);
 
-    Insight now;
+    CountedPosition current;
     std::vector<char> mined;   // By cell.
-    std::vector<int> shuffle;  // All the cells. The first that are not spared hold the mines.
+    std::vector<int> shuffle;  // All the cells in random order. Mines went on the first eligible.
     int revealed = 0;
 };
 
-struct Played {
+struct GameResult {
     bool won;
     int revealed;
 };
 
-Played play(Game& game, Chooser& chooser, int jokers);
+// Plays to the end. A *joker* makes one guess harmless: a mine under it is shown and not set off.
+GameResult play(Game& game, GuessPolicy& policy, int jokers);
 
 }  // namespace mines

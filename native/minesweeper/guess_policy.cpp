@@ -3,133 +3,156 @@
 namespace mines {
 namespace {
 
-constexpr int steps_a_layout = 2000;         // Of an endgame's search, at the most layouts.
+// An endgame search gets this many steps for each layout that the effort allows.
+constexpr int steps_per_layout = 2000;
+// A look-ahead copies and recounts the whole board for each number, which is too slow beyond this.
 constexpr int most_cells_to_look_ahead = 40'000;
+// How far, as a fraction of the best value, a guess may trail and still be searched. The margins
+// grow with the number of guesses that the effort allows.
+constexpr double margin_per_candidate = 0.008;
+constexpr double margin_per_finalist = 0.003;
 
-void sort_by_worth(std::vector<Option>& options) {
-    std::ranges::stable_sort(options, std::greater{}, &Option::worth);
+void sort_by_value(std::vector<Candidate>& candidates) {
+    std::ranges::stable_sort(candidates, std::greater{}, &Candidate::value);
 }
 
 }  // namespace
 
-Guess Chooser::choose(Insight& now) {
-    const Position& position = now.position;
+Guess GuessPolicy::choose(CountedPosition& current) {
+    const Position& position = current.position;
     if (const auto cell = forced_guess(position)) return {Method::forced, {{*cell, 0}}};
-    if (now.odds.parts().size() > 1 || now.odds.interior)
-        for (const Part& part : now.odds.parts())
-            if (const auto move = perfect(list_isolated(position, part, effort_.layouts)))
+    if (current.probabilities.components().size() > 1 || current.probabilities.interior)
+        for (const Component& component : current.probabilities.components())
+            if (const auto move =
+                    perfect_move(list_isolated(position, component, effort_.endgame_layouts)))
                 return {Method::isolated, {*move}};
-    if (const auto move = perfect(list_position(position, now.odds, effort_.layouts)))
+    if (const auto move =
+            perfect_move(list_position(position, current.probabilities, effort_.endgame_layouts)))
         return {Method::endgame, {*move}};
 
-    now.survey.look(position, now.odds);
-    auto options = lookahead.shortlist(now, effort_.candidates, 0.008 * effort_.candidates);
-    if (!now.odds.exact || position.size() > most_cells_to_look_ahead)
-        return {Method::safest, {options[0]}};
-    for (Option& option : options) option = lookahead.weigh(now, option.cell, 0, 0);
-    sort_by_worth(options);
-    if (options[0].worth == 0) return {Method::safest, {options[0]}};
-    if (play_out(now, options)) return {Method::played_out, options};
-    deepen(now, options);
-    return {Method::look_ahead, options};
+    current.extractor.prepare(position, current.probabilities);
+    auto candidates =
+        lookahead.shortlist(current, effort_.candidates, margin_per_candidate * effort_.candidates);
+    if (!current.probabilities.exact || position.size() > most_cells_to_look_ahead)
+        return {Method::safest, {candidates[0]}};
+    for (Candidate& candidate : candidates)
+        candidate = lookahead.evaluate(current, candidate.cell, 0, 0);
+    sort_by_value(candidates);
+    if (candidates[0].value == 0) return {Method::safest, {candidates[0]}};
+    if (play_out(current, candidates)) return {Method::played_out, candidates};
+    deepen(current, candidates);
+    return {Method::look_ahead, candidates};
 }
 
-std::optional<Option> Chooser::perfect(const std::optional<Layouts>& layouts) {
+// The best guess with its exact chance to win. Empty without layouts, or if the steps run out.
+std::optional<Candidate> GuessPolicy::perfect_move(const std::optional<Layouts>& layouts) {
     if (!layouts) return std::nullopt;
-    Endgame endgame(*layouts, {std::int64_t{steps_a_layout} * effort_.layouts}, pulse_);
+    Endgame endgame(*layouts, {std::int64_t{steps_per_layout} * effort_.endgame_layouts}, poller_);
     int bit = 0;
     const double wins = endgame.wins(bit);
     if (endgame.exhausted()) return std::nullopt;
-    return Option{layouts->cells[bit], wins / static_cast<double>(layouts->masks.size())};
+    return Candidate{layouts->cells[bit], wins / static_cast<double>(layouts->masks.size())};
 }
 
-bool Chooser::play_out(const Insight& now, std::vector<Option>& options) {
+// Ranks the candidates that are close to the best by a narrow endgame search over every layout.
+// False, with the candidates unchanged, if none is close or the search is too large.
+bool GuessPolicy::play_out(const CountedPosition& current, std::vector<Candidate>& candidates) {
     constexpr double margin = 0.02;
-    if (options.size() < 2 || options[1].worth < options[0].worth * (1 - margin)) return false;
-    const auto layouts = list_position(now.position, now.odds, effort_.many_layouts);
+    if (candidates.size() < 2 || candidates[1].value < candidates[0].value * (1 - margin))
+        return false;
+    const auto layouts =
+        list_position(current.position, current.probabilities, effort_.playout_layouts);
     if (!layouts) return false;
-    Endgame endgame(*layouts, {std::int64_t{steps_a_layout} * effort_.many_layouts, 24, 2}, pulse_);
-    std::vector<Option> played;
+    Endgame endgame(*layouts, {std::int64_t{steps_per_layout} * effort_.playout_layouts, 24, 2},
+                    poller_);
+    std::vector<Candidate> played;
     int best = 0;
-    for (const Option& option : options) {
-        if (option.worth < options[0].worth * (1 - margin)) break;
-        const auto bit = std::ranges::find(layouts->cells, option.cell) - layouts->cells.begin();
+    for (const Candidate& candidate : candidates) {
+        if (candidate.value < candidates[0].value * (1 - margin)) break;
+        const auto bit = std::ranges::find(layouts->cells, candidate.cell) - layouts->cells.begin();
         const int wins = endgame.wins_after(static_cast<int>(bit), best + 1);
         if (endgame.exhausted()) return false;
         if (wins <= best) continue;
         best = wins;
-        played.push_back({option.cell, wins / static_cast<double>(layouts->masks.size())});
+        played.push_back({candidate.cell, wins / static_cast<double>(layouts->masks.size())});
     }
-    options.assign(played.rbegin(), played.rend());
+    candidates.assign(played.rbegin(), played.rend());
     return true;
 }
 
-void Chooser::deepen(const Insight& now, std::vector<Option>& options) {
-    const double bar = options[0].worth * (1 - 0.003 * effort_.finalists);
-    const auto close =
-        std::ranges::count_if(options, [&](auto& option) { return option.worth > bar; });
+// If several candidates are close to the best, keeps only those and ranks them by a deeper search.
+void GuessPolicy::deepen(const CountedPosition& current, std::vector<Candidate>& candidates) {
+    const double threshold = candidates[0].value * (1 - margin_per_finalist * effort_.finalists);
+    const auto close = std::ranges::count_if(
+        candidates, [&](auto& candidate) { return candidate.value > threshold; });
     const auto finalists = std::min<std::ptrdiff_t>(close, effort_.finalists);
     if (finalists < 2 || !effort_.depth) return;
-    options.resize(finalists);
+    candidates.resize(finalists);
     // The two estimates err in different ways, so their blend beats either.
-    for (Option& option : options)
-        option.worth =
-            0.3 * option.worth +
-            0.7 * lookahead.weigh(now, option.cell, effort_.depth, effort_.follow_ups).worth;
-    sort_by_worth(options);
+    for (Candidate& candidate : candidates)
+        candidate.value =
+            0.3 * candidate.value +
+            0.7 * lookahead.evaluate(current, candidate.cell, effort_.depth, effort_.follow_ups)
+                      .value;
+    sort_by_value(candidates);
 }
 
-std::optional<Guess> Chooser::analyse(const Insight& now) {
-    const auto layouts = list_position(now.position, now.odds, effort_.layouts);
+std::optional<Guess> GuessPolicy::analyse(const CountedPosition& current) {
+    const auto layouts =
+        list_position(current.position, current.probabilities, effort_.endgame_layouts);
     if (!layouts) return std::nullopt;
-    Endgame endgame(*layouts, {std::int64_t{4} * steps_a_layout * effort_.layouts}, pulse_);
+    Endgame endgame(*layouts, {std::int64_t{4} * steps_per_layout * effort_.endgame_layouts},
+                    poller_);
     const auto all = static_cast<double>(layouts->masks.size());
     int first = 0;
     const int best = endgame.wins(first);
     Guess guess{Method::endgame, {{layouts->cells[first], best / all}}};
     double least_risk = 1;
     for (int cell : layouts->cells)
-        if (now.position.is_unknown(cell)) least_risk = std::min(least_risk, now.odds.risk(cell));
-    for (int bit = 0; bit < std::ssize(layouts->cells) && now.position.safe.empty(); ++bit) {
+        if (current.position.is_unknown(cell))
+            least_risk = std::min(least_risk, current.probabilities.risk(cell));
+    for (int bit = 0; bit < std::ssize(layouts->cells) && current.position.safe.empty(); ++bit) {
         const int cell = layouts->cells[bit];
-        const int need = now.odds.risk(cell) < least_risk + 1e-9 ? 0 : best;
+        const int needed = current.probabilities.risk(cell) < least_risk + 1e-9 ? 0 : best;
         if (bit == first) continue;
-        if (const int wins = endgame.wins_after(bit, need); wins >= need)
-            guess.options.push_back({cell, wins / all});
+        if (const int wins = endgame.wins_after(bit, needed); wins >= needed)
+            guess.candidates.push_back({cell, wins / all});
     }
     if (endgame.exhausted()) return std::nullopt;
-    sort_by_worth(guess.options);
+    sort_by_value(guess.candidates);
     return guess;
 }
 
-std::optional<int> Chooser::joker(Insight& now, const Guess& guess, int jokers) {
+std::optional<int> GuessPolicy::joker(CountedPosition& current, const Guess& guess, int jokers) {
     if (guess.method == Method::forced || guess.method == Method::safest) return guess.cell();
-    const Position& position = now.position;
-    now.survey.look(position, now.odds);
-    // A joker has nothing to fear, so the riskier cells that settle most are candidates too.
-    std::vector<Option> options;
-    for (const Part& part : now.odds.parts())
-        for (int cell : part.cells) {
-            const CellTraits traits = now.survey.cell(cell);
-            options.push_back({cell, traits.progress * (1 - traits.risk) + traits.relief +
-                                         traits.risk * (1 - traits.risk)});
+    const Position& position = current.position;
+    current.extractor.prepare(position, current.probabilities);
+    // A joker cannot lose, so risky cells are candidates too. Take the four that would tell most.
+    std::vector<Candidate> candidates;
+    for (const Component& component : current.probabilities.components())
+        for (int cell : component.cells) {
+            const CellFeatures features = current.extractor.cell_features(cell);
+            candidates.push_back({cell, features.progress * (1 - features.risk) +
+                                            features.losses_avoided +
+                                            features.risk * (1 - features.risk)});
         }
-    sort_by_worth(options);
-    options.resize(std::min<std::size_t>(options.size(), 4));
-    options.push_back({guess.cell(), 0});
-    double plain = 0;
-    for (Option& option : options) {
-        plain = lookahead.weigh(now, option.cell, 0, 0).worth;
-        option.worth =
-            plain + now.odds.risk(option.cell) * lookahead.worth_of_mine(now, option.cell);
+    sort_by_value(candidates);
+    candidates.resize(std::min<std::size_t>(candidates.size(), 4));
+    candidates.push_back({guess.cell(), 0});
+    // The value of a guess with no joker. The loop leaves it at that of `guess`, which comes last.
+    double unaided = 0;
+    for (Candidate& candidate : candidates) {
+        unaided = lookahead.evaluate(current, candidate.cell, 0, 0).value;
+        candidate.value = unaided + current.probabilities.risk(candidate.cell) *
+                                        lookahead.value_if_mine(current, candidate.cell);
     }
-    sort_by_worth(options);
-    // The loss still to come, in logarithms, is shared among the jokers. One is spent where it
-    // gains a fair part of its share, or more than a joker commonly does.
-    const double gain = std::log(options[0].worth / plain), loss = -std::log(plain);
-    if (plain > 0 && gain < std::min(0.5 * loss / jokers, 0.3) && loss > 0.1 * jokers)
+    sort_by_value(candidates);
+    // Gain and loss are logarithms of the chance to win. The loss still to come is shared among the
+    // jokers. One is spent if it gains half its share, or gains 0.3, or if the shares are small.
+    const double gain = std::log(candidates[0].value / unaided), loss = -std::log(unaided);
+    if (unaided > 0 && gain < std::min(0.5 * loss / jokers, 0.3) && loss > 0.1 * jokers)
         return std::nullopt;
-    return options[0].cell;
+    return candidates[0].cell;
 }
 
 }  // namespace mines

@@ -1,4 +1,4 @@
-// The guess to make when no cell is safe.
+// Chooses the guess to make when no cell is safe.
 #pragma once
 
 #include "endgame.hpp"
@@ -6,46 +6,51 @@
 
 namespace mines {
 
-// guess.py names these, and holds the levels of `--effort`.
+// Limits on the search. solve/guess.py has the same fields, and their values for each `--effort`.
 struct Effort {
-    int candidates;     // Guesses that are looked beyond.
-    int finalists;      // The best of them, if they are close, are looked further beyond...
-    int depth;          // ...by this many more cells...
-    int follow_ups;     // ...trying so many guesses at each.
-    int layouts;        // The most for which perfect play is worked out.
-    int many_layouts;   // The most for which the finalists are played out by a narrow search.
+    int candidates;       // The most guesses that the look-ahead evaluates.
+    int finalists;        // The most of these that are searched deeper, if their values are close.
+    int depth;            // How many more cells that deeper search opens.
+    int follow_ups;       // How many guesses it tries at each of them.
+    int endgame_layouts;  // The most layouts for which perfect play is worked out.
+    int playout_layouts;  // The most for which close candidates get a narrow endgame search.
 };
 
+// How a guess was chosen. solve/guess.py has the same order, and says what each means.
 enum class Method { safest, forced, isolated, endgame, played_out, look_ahead };
 
 struct Guess {
     Method method;
-    std::vector<Option> options;  // Best first. After an endgame, `worth` is the chance to win.
+    std::vector<Candidate> candidates;  // Best first.
 
-    int cell() const { return options[0].cell; }
+    int cell() const { return candidates[0].cell; }
 };
 
-// The position must be counted with its certain cells already settled, and not solved.
-class Chooser {
+// Each function takes a position that is counted, has its certain cells assigned, and is not
+// solved.
+class GuessPolicy {
 public:
-    Chooser(const Judge& judge, Effort effort, Pulse& pulse)
-        : lookahead(judge, pulse), effort_(effort), pulse_(pulse) {}
+    GuessPolicy(const ValueNetworks& networks, Effort effort, InterruptPoller& poller)
+        : lookahead(networks, poller), effort_(effort), poller_(poller) {}
 
-    Guess choose(Insight& now);
-    // Perfect play with every best move, and the safest cells for comparison, if it can be found.
-    std::optional<Guess> analyse(const Insight& now);
-    // The cell to spend a joker on, or none if the jokers will gain more later.
-    std::optional<int> joker(Insight& now, const Guess& guess, int jokers);
+    // The first that applies: an unavoidable 50/50, perfect play in an isolated component or in
+    // the whole position, and the best candidate of the look-ahead.
+    Guess choose(CountedPosition& current);
+    // Every best move under perfect play, and the safest cells for comparison, each with its exact
+    // chance to win. Empty if there are too many layouts.
+    std::optional<Guess> analyse(const CountedPosition& current);
+    // The cell to spend a joker on in place of `guess`, or none if jokers will gain more later.
+    std::optional<int> joker(CountedPosition& current, const Guess& guess, int jokers);
 
     Lookahead lookahead;
 
 private:
     Effort effort_;
-    Pulse& pulse_;
+    InterruptPoller& poller_;
 
-    std::optional<Option> perfect(const std::optional<Layouts>& layouts);
-    bool play_out(const Insight& now, std::vector<Option>& options);
-    void deepen(const Insight& now, std::vector<Option>& options);
+    std::optional<Candidate> perfect_move(const std::optional<Layouts>& layouts);
+    bool play_out(const CountedPosition& current, std::vector<Candidate>& candidates);
+    void deepen(const CountedPosition& current, std::vector<Candidate>& candidates);
 };
 
 }  // namespace mines

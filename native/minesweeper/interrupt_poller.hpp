@@ -1,23 +1,26 @@
-// Effort is counted in steps of a few nanoseconds, never by the clock, so load cannot change play.
+// Lets a long computation notice Ctrl-C without reading the clock.
 #pragma once
 
 #include <cstdint>
 
 namespace mines {
 
-// Lets the caller look for Ctrl-C every few milliseconds. Its function stops the work by throwing.
-class Pulse {
+// Calls `check` once in every few milliseconds of work. `check` stops the work by throwing.
+class InterruptPoller {
 public:
-    explicit Pulse(void (*look)() = nullptr) : look_(look) {}
+    explicit InterruptPoller(void (*check)() = nullptr) : check_(check) {}
 
-    void beat(std::int64_t steps) {
-        if ((steps_ += steps) < (1 << 21)) return;
+    // Reports work done, in steps of a few nanoseconds each.
+    void add_work(std::int64_t steps) {
+        if ((steps_ += steps) < steps_between_checks) return;
         steps_ = 0;
-        if (look_) look_();
+        if (check_) check_();
     }
 
 private:
-    void (*look_)();
+    static constexpr std::int64_t steps_between_checks = 1 << 21;
+
+    void (*check_)();
     std::int64_t steps_ = 0;
 };
 

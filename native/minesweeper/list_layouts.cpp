@@ -5,65 +5,75 @@
 namespace mines {
 namespace {
 
-constexpr int most_cells = 64;
+constexpr int most_cells = 64;  // The bits of a `Mask`.
 
-// Walks the parts' graphs backward, where each node knows how many mines can still come.
-class Lister {
+// Lists layouts by walking the components' graphs backward. Each node knows how many mines can lie
+// before it, so branches that cannot reach the total are cut at once. The interior has the lowest
+// bits.
+class LayoutEnumerator {
 public:
-    Lister(std::span<const Part> parts, int interior, int most, std::vector<Mask>& masks)
-        : parts_(parts), interior_(interior), most_(most), masks_(masks) {
+    LayoutEnumerator(std::span<const Component> components, int interior, int most,
+                     std::vector<Mask>& masks)
+        : components_(components), interior_(interior), most_(most), masks_(masks) {
         before_.push_back({0, interior, interior});
-        for (const Part& part : parts)
-            before_.push_back({before_.back().fewest + part.last().fewest,
-                               before_.back().most + part.last().most,
-                               before_.back().at + static_cast<int>(part.cells.size())});
+        for (const Component& component : components)
+            before_.push_back({before_.back().fewest + component.last().fewest,
+                               before_.back().most + component.last().most,
+                               before_.back().offset + static_cast<int>(component.cells.size())});
     }
 
+    // Appends the layouts with so many mines to `masks`. False if it gave up at a limit.
     bool list(int mines) {
-        enter(parts_.size(), mines, 0);
-        return !full();
+        enter_component(components_.size(), mines, 0);
+        return !over_limit();
     }
 
 private:
-    std::span<const Part> parts_;
+    std::span<const Component> components_;
     int interior_, most_;
     std::vector<Mask>& masks_;
-    std::vector<Node> before_;  // The mines, and the bits, of all that precedes each part.
+    std::vector<Node> before_;  // The mines, and the bits, of all that precedes each component.
     std::int64_t steps_ = 0;
 
-    bool full() const { return std::ssize(masks_) > most_ || steps_ > 256LL * most_ + 4096; }
+    bool over_limit() const { return std::ssize(masks_) > most_ || steps_ > 256LL * most_ + 4096; }
 
+    // Calls `visit` with `mask` plus each way to put `mines` on the `cells` bits from `first` on.
     template <class Visit>
-    void place(int first, int cells, int mines, Mask mask, const Visit& visit) {
+    void place_mines(int first, int cells, int mines, Mask mask, const Visit& visit) {
         if (!mines) return visit(mask);
-        for (int n = 0; n <= cells - mines && !full(); ++n)
-            place(first + n + 1, cells - n - 1, mines - 1, mask | Mask{1} << (first + n), visit);
+        for (int n = 0; n <= cells - mines && !over_limit(); ++n)
+            place_mines(first + n + 1, cells - n - 1, mines - 1, mask | Mask{1} << (first + n),
+                        visit);
     }
 
-    void enter(std::size_t parts_left, int mines, Mask mask) {
-        if (!parts_left)
-            return place(0, interior_, mines, mask, [&](Mask whole) { masks_.push_back(whole); });
-        const Part& part = parts_[parts_left - 1];
-        walk(parts_left - 1, part.boxes.size(), static_cast<int>(part.nodes.size()) - 1, mines,
-             mask);
+    // Goes on with the last of the components that are left, or with the interior if none is.
+    void enter_component(std::size_t components_left, int mines, Mask mask) {
+        if (!components_left)
+            return place_mines(0, interior_, mines, mask,
+                               [&](Mask whole) { masks_.push_back(whole); });
+        const Component& component = components_[components_left - 1];
+        walk(components_left - 1, component.groups.size(),
+             static_cast<int>(component.nodes.size()) - 1, mines, mask);
     }
 
-    void walk(std::size_t id, std::size_t boxes_left, int node, int mines, Mask mask) {
-        const Part& part = parts_[id];
-        const Node &here = part.nodes[node], &earlier = before_[id];
+    // Follows each edge that leads to `node`, with `mines` still to be placed.
+    void walk(std::size_t id, std::size_t groups_left, int node, int mines, Mask mask) {
+        const Component& component = components_[id];
+        const Node &here = component.nodes[node], &earlier = before_[id];
         if (mines < here.fewest + earlier.fewest || mines > here.most + earlier.most) return;
-        if (++steps_, full()) return;
-        if (!boxes_left) return enter(id, mines, mask);
-        const Box& box = part.boxes[boxes_left - 1];
-        for (const Edge& edge : part.edges_of(box))
+        if (++steps_, over_limit()) return;
+        if (!groups_left) return enter_component(id, mines, mask);
+        const CellGroup& group = component.groups[groups_left - 1];
+        for (const Edge& edge : component.edges_of(group))
             if (edge.to == node)
-                place(earlier.at + box.first_cell, box.size, edge.mines, mask, [&](Mask more) {
-                    walk(id, boxes_left - 1, edge.from, mines - edge.mines, more);
-                });
+                place_mines(earlier.offset + group.first_cell, group.size, edge.mines, mask,
+                            [&](Mask more) {
+                                walk(id, groups_left - 1, edge.from, mines - edge.mines, more);
+                            });
     }
 };
 
-void link(const Position& position, Layouts& layouts) {
+void fill_neighbour_masks(const Position& position, Layouts& layouts) {
     for (int cell : layouts.cells) {
         Mask around = 0;
         position.for_unknown_around(cell, [&](int next) {
@@ -75,37 +85,41 @@ void link(const Position& position, Layouts& layouts) {
 
 }  // namespace
 
-std::optional<Layouts> list_position(const Position& position, const Odds& odds, int most) {
-    if (!odds.exact || position.unknowns > most_cells ||
-        odds.layouts.log2() > std::log2(most + 0.5))
+std::optional<Layouts> list_position(const Position& position, const Probabilities& probabilities,
+                                     int most) {
+    if (!probabilities.exact || position.unknowns > most_cells ||
+        probabilities.layouts.log2() > std::log2(most + 0.5))
         return std::nullopt;
     Layouts layouts;
     for (int cell = 0; cell < position.size(); ++cell)
         if (position.is_interior(cell)) layouts.cells.push_back(cell);
-    for (const Part& part : odds.parts())
-        layouts.cells.insert(layouts.cells.end(), part.cells.begin(), part.cells.end());
+    for (const Component& component : probabilities.components())
+        layouts.cells.insert(layouts.cells.end(), component.cells.begin(), component.cells.end());
     for (int cell : position.safe)
-        if (position[cell].unknown) layouts.cells.push_back(cell);
+        if (position[cell].unknown_around) layouts.cells.push_back(cell);
     if (layouts.cells.size() > most_cells ||
-        !Lister(odds.parts(), odds.interior, most, layouts.masks).list(position.mines_left))
+        !LayoutEnumerator(probabilities.components(), probabilities.interior, most, layouts.masks)
+             .list(position.mines_left))
         return std::nullopt;
-    link(position, layouts);
+    fill_neighbour_masks(position, layouts);
     return layouts;
 }
 
-std::optional<Layouts> list_isolated(const Position& position, const Part& part, int most) {
-    if (part.verdict != Part::Verdict::swept || part.last().length() > 1 ||
-        part.cells.size() > most_cells)
+std::optional<Layouts> list_isolated(const Position& position, const Component& component,
+                                     int most) {
+    if (component.status != Component::Status::built || component.last().length() > 1 ||
+        component.cells.size() > most_cells)
         return std::nullopt;
     bool closed = true;
-    for (int cell : part.cells)
+    for (int cell : component.cells)
         position.for_unknown_around(cell, [&](int next) {
-            closed = closed && std::ranges::find(part.cells, next) != part.cells.end();
+            closed = closed && std::ranges::find(component.cells, next) != component.cells.end();
         });
     if (!closed) return std::nullopt;
-    Layouts layouts{part.cells, {}, {}};
-    if (!Lister({&part, 1}, 0, most, layouts.masks).list(part.last().fewest)) return std::nullopt;
-    link(position, layouts);
+    Layouts layouts{component.cells, {}, {}};
+    if (!LayoutEnumerator({&component, 1}, 0, most, layouts.masks).list(component.last().fewest))
+        return std::nullopt;
+    fill_neighbour_masks(position, layouts);
     return layouts;
 }
 

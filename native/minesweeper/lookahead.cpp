@@ -3,102 +3,119 @@
 namespace mines {
 namespace {
 
-constexpr std::int64_t budget_of_a_recount = 100'000;
-constexpr double rare = 0.002;       // Numbers left with so little chance are not looked at...
-constexpr double worth_depth = 0.03;  // ...and only those with this much are looked beyond.
+// Edges for counting one position of the search.
+constexpr std::int64_t recount_budget = 100'000;
+// Once the numbers not yet tried have less than this share of the chance, they are not counted,
+// and get the value of the last one that was.
+constexpr double negligible_chance = 0.002;
+// A less likely number is valued by the network alone, whatever depth is left.
+constexpr double least_chance_to_deepen = 0.03;
 
 }  // namespace
 
-bool Insight::count(std::int64_t budget) {
-    if (odds.sweep(position, budget) || !odds.weigh(position)) return false;
-    odds.settle(position);
+bool CountedPosition::count(std::int64_t budget) {
+    if (probabilities.build_graphs(position, budget) || !probabilities.count_with_total(position))
+        return false;
+    probabilities.assign_certain(position);
     return true;
 }
 
-std::vector<Option> Lookahead::shortlist(const Insight& now, int most, double margin) const {
-    const Position& position = now.position;
-    std::vector<Option> options;
+std::vector<Candidate> Lookahead::shortlist(const CountedPosition& current, int most,
+                                            double margin) const {
+    const Position& position = current.position;
+    std::vector<Candidate> candidates;
     double best = 0;
     for (int cell = 0; cell < position.size(); ++cell) {
         if (!position.is_unknown(cell)) continue;
-        const double hope = (1 - now.odds.risk(cell)) * (1 + now.survey.threats.relief(cell));
-        options.push_back({cell, hope});
-        // A cell with no unknown neighbour is dead, and must not set the bar.
-        if (position[cell].unknown) best = std::max(best, hope);
+        const double rough_score = (1 - current.probabilities.risk(cell)) *
+                                   (1 + current.extractor.fifty_fifties.losses_avoided(cell));
+        candidates.push_back({cell, rough_score});
+        // A cell with no unknown neighbour is dead, and must not raise the cut-off.
+        if (position[cell].unknown_around) best = std::max(best, rough_score);
     }
-    // Far from the frontier, all cells in the open are alike, as are all those along an edge.
-    int plain_seen[9] = {};
-    std::erase_if(options, [&](const Option& option) {
-        if (option.worth < 0.8 * best) return true;
-        const int unknowns = std::popcount(position[option.cell].unknown);
-        bool plain = !position[option.cell].numbers && (unknowns == 8 || unknowns == 5);
-        if (plain)
-            position.for_unknown_around(option.cell,
-                                        [&](int next) { plain &= !position[next].numbers; });
-        return plain && plain_seen[unknowns]++ >= (unknowns == 8 ? 1 : 2);
+    // Away from the frontier, cells with eight unknown neighbours are all alike, and so are those
+    // along an edge, with five. Keep one of the first kind and two of the second.
+    int generic_seen[9] = {};
+    std::erase_if(candidates, [&](const Candidate& candidate) {
+        if (candidate.value < 0.8 * best) return true;
+        const int unknowns = std::popcount(position[candidate.cell].unknown_around);
+        bool generic = !position[candidate.cell].open_around && (unknowns == 8 || unknowns == 5);
+        if (generic)
+            position.for_unknown_around(candidate.cell,
+                                        [&](int next) { generic &= !position[next].open_around; });
+        return generic && generic_seen[unknowns]++ >= (unknowns == 8 ? 1 : 2);
     });
-    for (Option& option : options) {
-        const CellTraits traits = now.survey.cell(option.cell);
-        option.worth = judge_.guess(now.survey.guess(traits)) * (traits.dead ? 0.5 : 1);
-        option.progress = traits.progress;
+    for (Candidate& candidate : candidates) {
+        const CellFeatures features = current.extractor.cell_features(candidate.cell);
+        candidate.value =
+            networks_.guess(current.extractor.guess_features(features)) * (features.dead ? 0.5 : 1);
+        candidate.progress = features.progress;
     }
-    pulse_.beat(100 * std::ssize(options));
-    std::ranges::stable_sort(options, std::greater{}, &Option::worth);
-    while (std::ssize(options) > most || options.back().worth < options[0].worth * (1 - margin))
-        options.pop_back();
-    return options;
+    poller_.add_work(100 * std::ssize(candidates));
+    std::ranges::stable_sort(candidates, std::greater{}, &Candidate::value);
+    while (std::ssize(candidates) > most ||
+           candidates.back().value < candidates[0].value * (1 - margin))
+        candidates.pop_back();
+    return candidates;
 }
 
-Option Lookahead::weigh(const Insight& now, int cell, int depth, int follow_ups) {
-    const Square square = now.position[cell];
-    const double safety = now.position.is_unknown(cell) ? 1 - now.odds.risk(cell) : 1;
-    Option option{cell, 0};
-    double left = safety, last = 0;
+Candidate Lookahead::evaluate(const CountedPosition& current, int cell, int depth, int follow_ups) {
+    const CellInfo info = current.position[cell];
+    const double safety =
+        current.position.is_unknown(cell) ? 1 - current.probabilities.risk(cell) : 1;
+    Candidate candidate{cell, 0};
+    double chance_left = safety, last_value = 0;
     int numbers = 0;
-    for (int mines = 0; mines <= std::popcount(square.unknown) && left > rare * safety; ++mines) {
-        Insight& after = scratch(now, depth);
-        after.position.open(cell, mines - square.owed);
-        pulse_.beat(4 * now.position.size());
-        if (!after.count(budget_of_a_recount)) continue;
-        if (!after.odds.exact) return {cell, 0};
-        const double chance = ratio(after.odds.layouts, now.odds.layouts);
-        last = value(after, chance > worth_depth ? depth : 0, follow_ups);
-        option.worth += chance * last;
-        if (after.solved() || after.survey.next_safe) option.progress += chance / safety;
-        left -= chance;
+    for (int mines = 0;
+         mines <= std::popcount(info.unknown_around) && chance_left > negligible_chance * safety;
+         ++mines) {
+        CountedPosition& after = scratch(current, depth);
+        after.position.open(cell, mines - info.mines_needed);
+        poller_.add_work(4 * current.position.size());
+        if (!after.count(recount_budget)) continue;
+        if (!after.probabilities.exact) return {cell, 0};
+        const double chance = ratio(after.probabilities.layouts, current.probabilities.layouts);
+        last_value = position_value(after, chance > least_chance_to_deepen ? depth : 0, follow_ups);
+        candidate.value += chance * last_value;
+        if (after.solved() || after.extractor.next_safe) candidate.progress += chance / safety;
+        chance_left -= chance;
         ++numbers;
     }
-    option.worth += std::max(left, 0.0) * last;
-    // A dead cell only loses layouts, whatever the judge makes of what is left.
-    if (numbers == 1 && left < 1e-9 && safety < 1 && !option.progress) option.worth /= 2;
-    return option;
+    candidate.value += std::max(chance_left, 0.0) * last_value;
+    // A dead cell is a risk that tells nothing, however well the network rates what follows.
+    if (numbers == 1 && chance_left < 1e-9 && safety < 1 && !candidate.progress)
+        candidate.value /= 2;
+    return candidate;
 }
 
-double Lookahead::worth_of_mine(const Insight& now, int cell) {
-    Insight& after = scratch(now, 0);
-    after.position.settle(cell, true);
-    return after.count(budget_of_a_recount) && after.odds.exact ? value(after, 0, 0) : 0;
+double Lookahead::value_if_mine(const CountedPosition& current, int cell) {
+    CountedPosition& after = scratch(current, 0);
+    after.position.assign(cell, true);
+    return after.count(recount_budget) && after.probabilities.exact ? position_value(after, 0, 0)
+                                                                    : 0;
 }
 
-Insight& Lookahead::scratch(const Insight& now, int depth) {
-    while (std::ssize(stack_) <= depth) stack_.emplace_back(now.position, pulse_);
-    stack_[depth].position = now.position;
+// A copy of the position, not yet counted, in the buffer for this depth.
+CountedPosition& Lookahead::scratch(const CountedPosition& current, int depth) {
+    while (std::ssize(stack_) <= depth) stack_.emplace_back(current.position, poller_);
+    stack_[depth].position = current.position;
     return stack_[depth];
 }
 
-double Lookahead::value(Insight& after, int depth, int follow_ups) {
+// The chance to win from a counted position: by the network at depth 0, and else by the best move.
+double Lookahead::position_value(CountedPosition& after, int depth, int follow_ups) {
     if (after.solved()) return 1;
-    after.survey.look(after.position, after.odds);
-    const double judged = std::min(judge_.position(after.survey.whole()), 1.0);
-    if (!depth) return judged;
-    if (const auto safe = after.survey.next_safe)
-        return weigh(after, *safe, depth - 1, follow_ups).worth;
+    after.extractor.prepare(after.position, after.probabilities);
+    const double predicted = std::min(networks_.position(after.extractor.position_features()), 1.0);
+    if (!depth) return predicted;
+    if (const auto safe = after.extractor.next_safe)
+        return evaluate(after, *safe, depth - 1, follow_ups).value;
     if (const auto forced = forced_guess(after.position))
-        return weigh(after, *forced, depth - 1, follow_ups).worth;
+        return evaluate(after, *forced, depth - 1, follow_ups).value;
     double best = 0;
-    for (const Option& option : shortlist(after, follow_ups, 0.015))
-        best = std::max(best, weigh(after, option.cell, depth - 1, follow_ups).worth);
-    return std::max(best, 0.8 * judged);
+    for (const Candidate& candidate : shortlist(after, follow_ups, 0.015))
+        best = std::max(best, evaluate(after, candidate.cell, depth - 1, follow_ups).value);
+    return std::max(best, 0.8 * predicted);
 }
 
 }  // namespace mines

@@ -1,5 +1,5 @@
-// Weighs a guess by what it may show: each number's chance, times the judge's value of the
-// position that follows.
+// Evaluates a guess by expectimax: the sum, over the numbers that it may show, of that number's
+// chance times the position network's value of the position that follows.
 #pragma once
 
 #include <deque>
@@ -8,43 +8,48 @@
 
 namespace mines {
 
-// A position with all that follows from it.
-struct Insight {
-    Insight(Position start, Pulse& pulse) : position(std::move(start)), odds(pulse) {}
+// A position together with its risks and its features.
+struct CountedPosition {
+    CountedPosition(Position start, InterruptPoller& poller)
+        : position(std::move(start)), probabilities(poller) {}
 
-    // Counts the position and settles its certain cells. False if no layout fits it.
+    // Counts the layouts and assigns the certain cells. False if no layout fits.
     bool count(std::int64_t budget);
     bool solved() const { return !position.unknowns; }
 
     Position position;
-    Odds odds;
-    Survey survey;
+    Probabilities probabilities;
+    FeatureExtractor extractor;
 };
 
-struct Option {
+// A cell that might be guessed.
+struct Candidate {
     int cell;
-    double worth;
-    double progress = 0;  // If it is safe, the chance that a live safe cell follows.
+    double value;         // Higher is better. From a search, it is the chance to win.
+    double progress = 0;  // If it is safe, the chance that it proves a live cell safe.
 };
 
 class Lookahead {
 public:
-    Lookahead(const Judge& judge, Pulse& pulse) : judge_(judge), pulse_(pulse) {}
+    Lookahead(const ValueNetworks& networks, InterruptPoller& poller)
+        : networks_(networks), poller_(poller) {}
 
-    // The guesses that deserve a look, likeliest first. The position must have been surveyed.
-    std::vector<Option> shortlist(const Insight& now, int most, double margin) const;
-    // `depth` is how many more cells to open, after this one, before the judge is asked.
-    Option weigh(const Insight& now, int cell, int depth, int follow_ups);
-    // The judge's value of the position once a joker has found a mine on this cell.
-    double worth_of_mine(const Insight& now, int cell);
+    // The `most` guesses that the guess network scores highest, best first, less those that trail
+    // the best by more than the fraction `margin`. The position's extractor must be prepared.
+    std::vector<Candidate> shortlist(const CountedPosition& current, int most, double margin) const;
+    // The chance to win by opening a cell; 0 if a position that follows is too hard to count.
+    // The search opens `depth` more cells, trying `follow_ups` guesses for each.
+    Candidate evaluate(const CountedPosition& current, int cell, int depth, int follow_ups);
+    // The chance to win once a joker has found a mine on this cell.
+    double value_if_mine(const CountedPosition& current, int cell);
 
 private:
-    const Judge& judge_;
-    Pulse& pulse_;
-    std::deque<Insight> stack_;  // By depth.
+    const ValueNetworks& networks_;
+    InterruptPoller& poller_;
+    std::deque<CountedPosition> stack_;  // Reusable buffers, by depth.
 
-    Insight& scratch(const Insight& now, int depth);
-    double value(Insight& after, int depth, int follow_ups);
+    CountedPosition& scratch(const CountedPosition& current, int depth);
+    double position_value(CountedPosition& after, int depth, int follow_ups);
 };
 
 }  // namespace mines

@@ -1,5 +1,5 @@
-// Two small networks, learned by self-play: which guesses deserve a closer look, and the chance
-// to win from a position. training/minesweeper_judge.py writes their weights, in this order.
+// Two small neural networks, learned by self-play. The weights file is a `ValueNetworks` byte for
+// byte, and training/minesweeper_player.py writes it, so the order of the fields here is fixed.
 #pragma once
 
 #include <cmath>
@@ -8,10 +8,12 @@
 
 namespace mines {
 
+// A fully connected layer. `inputs` must be a multiple of four.
 template <std::size_t inputs, std::size_t outputs>
 struct Layer {
     float weights[inputs][outputs], biases[outputs];
 
+    // Outputs below `floor` are raised to it, so a floor of 0 is a ReLU.
     std::array<float, outputs> operator()(const std::array<float, inputs>& in, float floor) const {
         std::array<float, outputs> out;
         std::copy_n(biases, outputs, out.begin());
@@ -28,24 +30,26 @@ struct Layer {
     }
 };
 
-// With all weights zero, the score is the hand-made base.
-template <std::size_t inputs, std::size_t wide, std::size_t narrow>
+// Two hidden layers, whose output is the logarithm of a factor on the features' heuristic baseline.
+// With all weights zero, the result is that baseline.
+template <std::size_t inputs, std::size_t first_size, std::size_t second_size>
 struct Network {
-    float lowest[inputs], highest[inputs];  // What training saw. A larger board is held to that.
-    Layer<inputs, wide> first;
-    Layer<wide, narrow> second;
-    Layer<narrow, 1> last;
+    // Each feature is clamped to the range that training saw, which a larger board may exceed.
+    float lowest[inputs], highest[inputs];
+    Layer<inputs, first_size> first;
+    Layer<first_size, second_size> second;
+    Layer<second_size, 1> last;
 
-    double operator()(Traits<inputs> traits) const {
+    double operator()(Features<inputs> features) const {
         for (std::size_t i = 0; i < inputs; ++i)
-            traits.values[i] = std::min(std::max(traits.values[i], lowest[i]), highest[i]);
-        return traits.base * std::exp(last(second(first(traits.values, 0), 0), -30)[0]);
+            features.values[i] = std::min(std::max(features.values[i], lowest[i]), highest[i]);
+        return features.baseline * std::exp(last(second(first(features.values, 0), 0), -30)[0]);
     }
 };
 
-struct Judge {
-    Network<20, 16, 16> guess;
-    Network<64, 64, 32> position;
+struct ValueNetworks {
+    Network<20, 16, 16> guess;     // Ranks the guesses of one position, for the shortlist.
+    Network<64, 64, 32> position;  // The chance to win from a position.
 };
 
 }  // namespace mines
