@@ -15,7 +15,7 @@ from puzzlepilot.games.minesweeper import MOST_EFFORT, Settings
 from puzzlepilot.games.minesweeper.rules import LEVELS
 from puzzlepilot.games.minesweeper.simulate.field import Field
 from puzzlepilot.games.minesweeper.solve import solve
-from puzzlepilot.games.minesweeper.solve.count_layouts import count
+from puzzlepilot.games.minesweeper.solve.count_layouts import count_layouts
 from puzzlepilot.games.minesweeper.study.best import play_game
 from training.corpus import need_corpus
 
@@ -37,22 +37,24 @@ def guess_positions(games: int) -> list[MinesweeperBoard]:
     return found
 
 
-def grids(boards: Sequence[MinesweeperBoard]) -> list[tuple[list[list[int]], int | None]]:
+def toollib_grids(boards: Sequence[MinesweeperBoard]) -> list[tuple[list[list[int]], int | None]]:
+    """Each board and its total as ms-toollib takes them, with 10 for a covered cell."""
     return [
         ([[int(s) if s.isdigit() else 10 for s in row] for row in board.rows], board.mines)
         for board in boards
     ]
 
 
-def peer(positions: Sequence[tuple[list[list[int]], int | None]]) -> None:
+def count_with_toollib(positions: Sequence[tuple[list[list[int]], int | None]]) -> None:
     for grid, mines in positions:
         ms_toollib.cal_probability_onboard(grid, mines)
 
 
 def compare(name: str, boards: Sequence[MinesweeperBoard]) -> None:
+    """Print the time that each takes to count these boards, and our time with a move chosen too."""
     theirs, ours, whole = race(
-        partial(peer, grids(boards)),
-        lambda: [count(board.rows, board.mines) and None for board in boards],
+        partial(count_with_toollib, toollib_grids(boards)),
+        lambda: [count_layouts(board.rows, board.mines) and None for board in boards],
         lambda: [solve(board, Settings()) and None for board in boards],
         rounds=5,
     )
@@ -72,7 +74,7 @@ def main() -> None:
     for effort in range(1, MOST_EFFORT + 1):
         seeds = range(400 if effort < MOST_EFFORT else 60)
         theirs, ours = race(
-            partial(peer, grids(positions)),
+            partial(count_with_toollib, toollib_grids(positions)),
             lambda e=effort, s=seeds: [play_game(EXPERT, seed, effort=e) for seed in s],
             rounds=1,
         )

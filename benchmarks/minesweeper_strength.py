@@ -2,8 +2,8 @@
 
 python -m benchmarks.minesweeper_strength [--games N] [--played-out] [VERSION...]
 
-A game's worth comes from training/minesweeper_selfplay.cpp, which has the win rate as its mean and
-far less noise than a win or a loss. --played-out plays ordinary games instead.
+Each game is scored by its return from training/minesweeper_selfplay.cpp, whose mean is the win rate
+and which is far less noisy than a win or a loss. --played-out plays ordinary games instead.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from puzzlepilot._native import MinesPlayer
 from puzzlepilot.games.minesweeper import DEFAULT_EFFORT
 from puzzlepilot.games.minesweeper.rules import LEVELS
 from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, WEIGHTS, Effort
-from training.minesweeper_selfplay import Floats, practise
+from training.minesweeper_selfplay import Floats, self_play
 
 EXPERT = LEVELS["expert"]
 FIRST_SEED = 2**61
@@ -24,31 +24,38 @@ FIRST_SEED = 2**61
 
 
 def versions() -> dict[str, tuple[Floats, Effort]]:
-    judge, usual = np.fromfile(WEIGHTS, "<f4"), EFFORTS[DEFAULT_EFFORT]
+    """The weights and the search limits of each version of the player, by name."""
+    weights, usual = np.fromfile(WEIGHTS, "<f4"), EFFORTS[DEFAULT_EFFORT]
     assert usual
     return {
-        "default": (judge, usual),
-        "hand-made-scores": (np.zeros_like(judge), usual),
-        "no-look-ahead": (judge, usual._replace(candidates=1)),
-        "no-endgames": (judge, usual._replace(layouts=0, many_layouts=0)),
-        "larger-endgames": (judge, usual._replace(layouts=10_000, many_layouts=100_000)),
+        "default": (weights, usual),
+        "hand-made-scores": (np.zeros_like(weights), usual),
+        "no-look-ahead": (weights, usual._replace(candidates=1)),
+        "no-endgames": (weights, usual._replace(endgame_layouts=0, playout_layouts=0)),
+        "larger-endgames": (
+            weights,
+            usual._replace(endgame_layouts=10_000, playout_layouts=100_000),
+        ),
     } | {
-        f"effort-{level}": (judge, effort)
+        f"effort-{level}": (weights, effort)
         for level, effort in enumerate(EFFORTS)
         if effort and effort != usual
     }
 
 
-def wins(judge: Floats, effort: Effort, seeds: range) -> NDArray[np.float64]:
-    player = MinesPlayer(judge.tobytes())
+def wins(weights: Floats, effort: Effort, seeds: range) -> NDArray[np.float64]:
+    """1 for each game that is won, and 0 for each that is lost."""
+    player = MinesPlayer(weights.tobytes())
     return np.array([player.play(EXPERT, 0, False, seed, effort, 0)[0] for seed in seeds], float)
 
 
-def worths(judge: Floats, effort: Effort, seeds: range) -> NDArray[np.float64]:
-    return practise(judge, effort, EXPERT, False, seeds)[0]
+def returns(weights: Floats, effort: Effort, seeds: range) -> NDArray[np.float64]:
+    """Each game's low-variance estimate of the chance to win."""
+    return self_play(weights, effort, EXPERT, False, seeds)[0]
 
 
 def points(values: NDArray[np.float64]) -> str:
+    """The mean in percentage points, with its 95% interval."""
     return f"{100 * values.mean():6.2f} ±{196 * values.std() / len(values) ** 0.5:.2f}"
 
 
@@ -59,7 +66,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--played-out", action="store_true")
     arguments = parser.parse_args()
-    measure = wins if arguments.played_out else worths
+    measure = wins if arguments.played_out else returns
     seeds = range(FIRST_SEED, FIRST_SEED + arguments.games)
     usual = measure(*known.pop("default"), seeds)
     print(f"{'default':18} {points(usual)}", flush=True)

@@ -8,7 +8,7 @@ constexpr std::int64_t recount_budget = 100'000;
 // Once the numbers not yet tried have less than this share of the chance, they are not counted,
 // and get the value of the last one that was.
 constexpr double negligible_chance = 0.002;
-// A less likely number is valued by the network alone, whatever depth is left.
+// A number with less chance than this is valued by the network alone, whatever depth is left.
 constexpr double least_chance_to_deepen = 0.03;
 
 }  // namespace

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 def backtrack(
     clues: Sequence[tuple[list[int], int]], mines: int, covered: int, limit: int, steps: int
-) -> tuple[int, bool, list[tuple[int, int]]]: ...
+) -> tuple[int, bool, list[tuple[int, int]]]:
+    """(solutions listed, whether that was cut short, [(square, solutions with a mine there)])."""
+
 def sigmar_search(
     kinds: bytes, old_rules: bool, budget: int
 ) -> tuple[int, list[list[int]], int]: ...
@@ -13,14 +15,21 @@ _Cells = list[tuple[int, int]]
 
 def mines_count(
     symbols: str, width: int, mines: int | None, density: float, budget: int, /
-) -> tuple[tuple[list[list[float | None]], _Cells, _Cells] | None, bool, int | None, int, int]: ...
-def mines_contradict(symbols: str, width: int, budget: int, /) -> bool: ...
+) -> tuple[tuple[list[list[float | None]], _Cells, _Cells] | None, bool, int | None, int, int]:
+    """((risks, safe, mines) or None, exact, a conflicting number's index, fewest, most mines)."""
+
+def mines_contradict(symbols: str, width: int, budget: int, /) -> bool:
+    """Whether the numbers are proved to conflict, whatever the total."""
 
 class MinesPlayer:
+    """Minesweeper's guess search, with its weights. A cell is row * width + column."""
+
     def __init__(self, weights: bytes, /) -> None: ...
     def advise(
         self, symbols: str, width: int, mines: int, effort: Sequence[int], /
-    ) -> tuple[int, list[tuple[int, float, float]]] | None: ...
+    ) -> tuple[int, list[tuple[int, float, float]]] | None:
+        """(method, [(cell, value, progress)]), best first, or None if the search has no answer."""
+
     def play(
         self,
         size: Sequence[int],
@@ -30,4 +39,5 @@ class MinesPlayer:
         effort: Sequence[int],
         jokers: int,
         /,
-    ) -> tuple[bool, int]: ...
+    ) -> tuple[bool, int]:
+        """Play one seeded game of (width, height, mines). Returns (won, cells revealed)."""

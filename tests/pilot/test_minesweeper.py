@@ -14,8 +14,8 @@ from puzzlepilot.pilot.session import carry_out
 from puzzlepilot.vision.picture import Picture
 
 
-class Watched(SimulatedMinesweeper):
-    """Keeps every click and key, and loses each `lose`th click."""
+class Logged(SimulatedMinesweeper):
+    """A Beginner game that logs every click, and ignores every `lose`th one."""
 
     def __init__(self, seed=1, lose=0):
         super().__init__(seed, LEVELS["beginner"])
@@ -27,42 +27,42 @@ class Watched(SimulatedMinesweeper):
             super().click(point, button)
 
 
-def play(table, games=None, record=None, **settings):
-    """The outcomes, each of which is checked against the table."""
+def play(game, games=None, record=None, **settings):
+    """Play, check each outcome against the simulated game, and return the outcomes."""
     outcomes = []
 
     def report(outcome):
-        assert outcome.result == table.result, outcome.message
+        assert outcome.result == game.result, outcome.message
         assert outcome.result == "won" or "a guess at" in outcome.message
         outcomes.append(outcome)
 
     plan = Plan("minesweeper", games=games, record=record, settings=settings)
-    carry_out(SimulatedDesktop(table), plan, report)
+    carry_out(SimulatedDesktop(game), plan, report)
     return outcomes
 
 
 def test_a_board_is_left_as_it_ended_and_gets_no_flags():
-    table = Watched()
-    (outcome,) = play(table)
-    assert outcome.result == table.result == "won" and set(table.buttons) == {"left"}
+    game = Logged()
+    (outcome,) = play(game)
+    assert outcome.result == game.result == "won" and set(game.buttons) == {"left"}
 
 
 def test_lost_clicks_cost_no_game_and_leave_no_question_mark():
-    table = Watched(lose=5)
-    assert len(play(table, games=3, flags=True)) == 3
-    flagged = {index for index, mark in table.marks.items() if mark == FLAG}
-    assert flagged and flagged <= set(table.field.mines) and QUESTION not in table.marks.values()
+    game = Logged(lose=5)
+    assert len(play(game, games=3, flags=True)) == 3
+    flagged = {index for index, mark in game.marks.items() if mark == FLAG}
+    assert flagged and flagged <= set(game.field.mines) and QUESTION not in game.marks.values()
 
 
 def test_a_wrong_flag_is_taken_off_and_not_believed():
-    table = Watched()
-    table.field.open(0)
-    safe = [n for n, shown in enumerate(table.field.shown) if shown is None]
-    table.marks = {next(n for n in safe if n not in table.field.mines): FLAG}
-    assert play(table)[0].result == "won"
+    game = Logged()
+    game.field.open(0)
+    safe = [n for n, shown in enumerate(game.field.shown) if shown is None]
+    game.marks = {next(n for n in safe if n not in game.field.mines): FLAG}
+    assert play(game)[0].result == "won"
 
 
-class WantsFlags(Watched):
+class WantsFlags(Logged):
     """Like xdemineur, it goes on until the player has flagged every mine."""
 
     @property
@@ -77,12 +77,12 @@ class WantsFlags(Watched):
 
 def test_the_last_mines_are_flagged_on_request():
     assert play(WantsFlags(), flags=True)[0].result == "won"
-    table, outcomes = WantsFlags(), []
-    carry_out(SimulatedDesktop(table), Plan("minesweeper"), outcomes.append)
-    assert table.field.won and not table.marks and "--flags" in outcomes[0].message
+    game, outcomes = WantsFlags(), []
+    carry_out(SimulatedDesktop(game), Plan("minesweeper"), outcomes.append)
+    assert game.field.won and not game.marks and "--flags" in outcomes[0].message
 
 
-class OneKey(Watched):
+class OneKey(Logged):
     """Its face is only a picture, and one key starts the next game."""
 
     def __init__(self, key):
@@ -100,16 +100,16 @@ class OneKey(Watched):
 
 
 def test_the_way_to_a_next_game_is_found_once_and_kept():
-    table = OneKey("n")
-    assert len(play(table, games=3)) == 3 and table.keys == ["f2", "n", "n"]
+    game = OneKey("n")
+    assert len(play(game, games=3)) == 3 and game.keys == ["f2", "n", "n"]
 
 
 def test_the_user_may_name_that_key():
-    table = OneKey("ctrl+r")
-    assert len(play(table, games=2, new_game_key="ctrl+r")) == 2 and table.keys == ["ctrl+r"]
+    game = OneKey("ctrl+r")
+    assert len(play(game, games=2, new_game_key="ctrl+r")) == 2 and game.keys == ["ctrl+r"]
 
 
-class Blots(Watched):
+class UnreadableTwos(Logged):
     """A skin whose 2 is a blot, which only play can explain."""
 
     def painted(self):
@@ -126,10 +126,10 @@ class Blots(Watched):
 
 @pytest.mark.parametrize("seed", [1, 2, 11])
 def test_an_unseen_mark_is_learnt_in_play(seed):
-    assert play(Blots(seed))
+    assert play(UnreadableTwos(seed))
 
 
-class Stained(Watched):
+class ObscuredCell(Logged):
     """Something lies over a cell that is still covered."""
 
     def painted(self):
@@ -141,13 +141,13 @@ class Stained(Watched):
 
 
 def test_nothing_is_guessed_while_a_covered_cell_cannot_be_read():
-    table, outcomes = Stained(3), []
-    carry_out(SimulatedDesktop(table), Plan("minesweeper"), outcomes.append)
-    assert "cannot read (8,8)" in outcomes[0].message and len(table.buttons) == 1
+    game, outcomes = ObscuredCell(3), []
+    carry_out(SimulatedDesktop(game), Plan("minesweeper"), outcomes.append)
+    assert "cannot read (8,8)" in outcomes[0].message and len(game.buttons) == 1
 
 
 def test_a_face_that_is_gone_is_passed_over():
-    class Faceless(Watched):
+    class Faceless(Logged):
         def frame(self):
             image = super().frame()
             if self._seed > 1:
@@ -158,32 +158,32 @@ def test_a_face_that_is_gone_is_passed_over():
 
 
 def test_a_total_from_a_half_drawn_frame_is_corrected():
-    table = SimulatedMinesweeper(1, Size(12, 12, 20))
-    table.field.open(0)
-    whole = table.frame()
-    for index in list(table.field.mines)[:3]:
-        table.marks[index] = FLAG
+    game = SimulatedMinesweeper(1, Size(12, 12, 20))
+    game.field.open(0)
+    whole = game.frame()
+    for index in list(game.field.mines)[:3]:
+        game.marks[index] = FLAG
     half = whole.copy()  # The counter is up to date, but three flags are not yet wiped.
-    half.paste(table.painted().crop((0, 16, *table.painted().size)), (0, 64))
+    half.paste(game.painted().crop((0, 16, *game.painted().size)), (0, 64))
     first = read(Picture(half))
     assert first.board.mines == 23 and read(Picture(whole), first).board.mines == 20
 
 
 def test_a_real_run_replays(cli, tmp_path):
-    play(Watched(lose=7), games=2, record=tmp_path, flags=True)
+    play(Logged(lose=7), games=2, record=tmp_path, flags=True)
     outcome = cli("play", "--replay", tmp_path)
     assert outcome.status == 0 and "are as recorded" in outcome.out
 
 
 def test_a_still_picture_gets_one_click_a_try():
-    table, outcomes = Watched(lose=1), []
-    table.field.open(0)
-    carry_out(SimulatedDesktop(table), Plan("minesweeper"), outcomes.append)
-    assert "only a picture" in outcomes[0].message and len(table.buttons) == MOST_FAILURES
+    game, outcomes = Logged(lose=1), []
+    game.field.open(0)
+    carry_out(SimulatedDesktop(game), Plan("minesweeper"), outcomes.append)
+    assert "only a picture" in outcomes[0].message and len(game.buttons) == MOST_FAILURES
 
 
 def test_a_total_that_cannot_be_right_is_named():
-    table, outcomes = Watched(), []
+    game, outcomes = Logged(), []
     plan = Plan("minesweeper", settings={"mines": 500})
-    carry_out(SimulatedDesktop(table), plan, outcomes.append)
-    assert "--mines is wrong" in outcomes[0].message and not table.buttons
+    carry_out(SimulatedDesktop(game), plan, outcomes.append)
+    assert "--mines is wrong" in outcomes[0].message and not game.buttons

@@ -11,20 +11,24 @@ STYLES = {
     "dark": ((90, 100, 130), (45, 45, 50), (15, 15, 15), (255, 255, 255)),
     "round": ((240, 150, 60), (250, 235, 210), (120, 60, 40), (0, 0, 0)),
 }
-"""The colours of a covered cell, an open one, the ground and the ink."""
+"""The colours of a covered cell, an open one, the background and the symbols."""
 UNRULED = {
     "app": ((217, 130, 43), (18, 18, 18), (18, 18, 18), (220, 220, 220)),
     "terminal": ((190, 190, 190), (0, 0, 0), (0, 0, 0), (120, 230, 120)),
 }
-"""Styles in which open cells melt into the ground."""
+"""Styles in which open cells have the colour of the background, and no outline."""
 
 
 def position(size, random, share, lost=False, flags=0.6):
-    """A game with about this share of its safe cells open, and of the mines beside them flagged."""
+    """A game with about `share` of its safe cells open.
+
+    `flags` is the share of the mines beside them that are flagged. A `lost` game shows all its
+    mines and one wrong flag.
+    """
     field = Field(size, random.getrandbits(32), modern=True)
     cells = range(len(field.shown))
 
-    def edge():
+    def frontier():
         opened = (index for index in cells if field.shown[index] is not None)
         return {
             near for index in opened for near in field.around[index] if field.shown[near] is None
@@ -32,16 +36,16 @@ def position(size, random, share, lost=False, flags=0.6):
 
     while field.revealed < share * (len(cells) - size.mines):
         safe = [n for n in cells if field.shown[n] is None and n not in field.mines]
-        near = sorted(edge() - field.mines) or safe
+        near = sorted(frontier() - field.mines) or safe
         for index in random.sample(near, len(near) // 8 + 1 if field.revealed else 1):
             field.open(index)
     text = list("".join(field.board().rows))
     for index in field.mines if lost else ():
         text[index] = "*"
-    for index in sorted(edge() & field.mines):
+    for index in sorted(frontier() & field.mines):
         if random.random() < flags:
             text[index] = "?" if not lost and random.random() < 0.04 else "F"
-    for index in sorted(edge() - field.mines)[:lost]:
+    for index in sorted(frontier() - field.mines)[:lost]:
         text[index] = "X"
     starts = range(0, len(text), size.width)
     return MinesweeperBoard(["".join(text[n : n + size.width]) for n in starts], size.mines)
@@ -49,24 +53,26 @@ def position(size, random, share, lost=False, flags=0.6):
 
 def painted(board, style="bevel", side=24, counter=None, margin=(70, 90)):
     """The board in one of `STYLES`, on a desktop. `counter` is a line of text above it."""
-    covered, opened, ground, ink = (STYLES | UNRULED)[style]
+    covered, opened, background, ink = (STYLES | UNRULED)[style]
     (left, top), width, height = margin, side * board.width, side * board.height
     image = Image.new("RGB", (width + 2 * left, height + 2 * top), (58, 110, 165))
     pen = ImageDraw.Draw(image)
-    pen.rectangle((left - 9, top - 50, left + width + 8, top + height + 8), ground)
+    pen.rectangle((left - 9, top - 50, left + width + 8, top + height + 8), background)
     if counter:
-        colour = "black" if sum(ground) > 380 else "white"
+        colour = "black" if sum(background) > 380 else "white"
         pen.text((left + 4, top - 36), counter, colour, ImageFont.load_default(18))
     for (row, column), symbol in symbols(board.rows):
         raised = symbol in ("#" if style == "terminal" else "#F?")
-        tile = _face(style, covered if raised else opened, ground, raised, (row + column) % 2)
-        _mark(ImageDraw.Draw(tile), symbol, ink)
+        tile = _blank_tile(
+            style, covered if raised else opened, background, raised, (row + column) % 2
+        )
+        _draw_symbol(ImageDraw.Draw(tile), symbol, ink)
         image.paste(tile.resize((side, side)), (left + column * side, top + row * side))
     return image
 
 
-def _face(style, colour, ground, raised, odd):
-    tile = Image.new("RGB", (64, 64), colour if style in ("bevel", "chequer") else ground)
+def _blank_tile(style, colour, background, raised, odd):
+    tile = Image.new("RGB", (64, 64), colour if style in ("bevel", "chequer") else background)
     pen = ImageDraw.Draw(tile)
     if style == "chequer":
         tile.paste(tuple(level - 9 * odd for level in colour), (0, 0, 64, 64))
@@ -83,7 +89,7 @@ def _face(style, colour, ground, raised, odd):
     return tile
 
 
-def _mark(pen, symbol, ink):
+def _draw_symbol(pen, symbol, ink):
     if symbol == "F":
         pen.rectangle((22, 14, 26, 50), ink)
         pen.polygon([(26, 13), (48, 24), (26, 35)], "red")

@@ -9,10 +9,10 @@ from puzzlepilot.games.minesweeper.rules import Size
 from puzzlepilot.games.minesweeper.simulate import field
 from puzzlepilot.games.minesweeper.simulate.field import Field
 from puzzlepilot.games.minesweeper.study import agents
-from puzzlepilot.games.minesweeper.study.agent_view import View, play
-from puzzlepilot.games.minesweeper.study.backtrack import tally
+from puzzlepilot.games.minesweeper.study.agent_view import AgentView, play
+from puzzlepilot.games.minesweeper.study.backtrack import count_solutions
 
-TEACHING = ["random", "simple", "greedy", "constraints", "simple-constraints"]
+STUDY_AGENTS = ["random", "simple", "greedy", "constraints", "simple-constraints"]
 
 
 @pytest.fixture
@@ -21,12 +21,12 @@ def position(monkeypatch):
 
     def make(*rows, jokers=0, seed=0):
         text = "".join(rows)
-        mines = {square for square, sign in enumerate(text) if sign == "*"}
+        mines = {square for square, symbol in enumerate(text) if symbol == "*"}
         monkeypatch.setattr(field, "deal", lambda *_: mines)
         hidden = Field(Size(len(rows[0]), len(rows), len(mines)), 0)
-        game = View(hidden, jokers, random.Random(seed))
-        for square, sign in enumerate(text):
-            if sign == "o":
+        game = AgentView(hidden, jokers, random.Random(seed))
+        for square, symbol in enumerate(text):
+            if symbol == "o":
                 game.open(square)
         return game
 
@@ -36,7 +36,7 @@ def position(monkeypatch):
 def positions(size, count):
     """Every turn of some games of the greedy agent."""
     for seed in range(count):
-        game = View(Field(size, seed), 3, random.Random(seed))
+        game = AgentView(Field(size, seed), 3, random.Random(seed))
         agents.greedy(game)
         while not game.over:
             yield game
@@ -50,13 +50,13 @@ def clues_of(game):
 def test_the_clues_always_agree_with_the_board():
     seen = 0
     for game in positions(Size(9, 7, 13), 30):
-        signs = "".join(game.board().rows)
-        assert game.covered == {square for square, sign in enumerate(signs) if sign == "#"}
-        assert game.mines_left == 13 - signs.count("F")
+        symbols = "".join(game.board().rows)
+        assert game.covered == {square for square, symbol in enumerate(symbols) if symbol == "#"}
+        assert game.mines_left == 13 - symbols.count("F")
         expected = {
-            square: (covered, int(signs[square]) - sum(signs[n] == "F" for n in around))
+            square: (covered, int(symbols[square]) - sum(symbols[n] == "F" for n in around))
             for square, around in enumerate(game.neighbours)
-            if signs[square].isdigit() and (covered := game.covered & set(around))
+            if symbols[square].isdigit() and (covered := game.covered & set(around))
         }
         assert {s: (clue.covered, clue.mines) for s, clue in game.clues.items()} == expected
         seen += 1
@@ -69,7 +69,7 @@ def test_the_two_rules_mark_and_then_open(position):
     assert game.board().rows[0] == "1F101F#"
 
 
-def test_only_the_constraint_agents_see_through_one_two_one(position):
+def test_only_the_constraint_agents_solve_one_two_one(position):
     rows = ("ooo", "*.*")
     assert not agents.two_rules(position(*rows))
     for agent in (agents.constraints, agents.simple_constraints):
@@ -131,7 +131,7 @@ def test_an_agent_that_does_nothing_is_stopped():
         play(lambda game: 0, Field(Size(9, 9, 30), 1), 0, random.Random())
 
 
-def test_the_tally_matches_brute_force(either_solver):
+def test_the_solution_counts_match_brute_force(either_solver):
     checked = 0
     for game in positions(Size(4, 4, 4), 40):
         clues = clues_of(game)
@@ -139,10 +139,10 @@ def test_the_tally_matches_brute_force(either_solver):
         solutions = {
             frozenset(frontier.intersection(mines))
             for mines in combinations(game.covered, game.mines_left)
-            if all(len(set(around).intersection(mines)) == owed for around, owed in clues)
+            if all(len(set(around).intersection(mines)) == needed for around, needed in clues)
         }
         counts = {square: sum(square in mines for mines in solutions) for square in frontier}
-        found = tally(clues, game.mines_left, len(game.covered), 10**6)
+        found = count_solutions(clues, game.mines_left, len(game.covered), 10**6)
         assert found == (len(solutions), False, counts)
         checked += 1
     assert checked > 80
@@ -154,26 +154,26 @@ def test_the_kernel_and_its_twin_stop_at_the_same_solution(extension, monkeypatc
         (clues_of(game), game.mines_left, len(game.covered), limit)
         for game in positions(Size(12, 12, 30), 8)
     ]
-    compiled = [tally(*case) for case in cases]
+    compiled = [count_solutions(*case) for case in cases]
     monkeypatch.setenv("PUZZLEPILOT_NO_EXTENSION", "1")
-    assert [tally(*case) for case in cases] == compiled
+    assert [count_solutions(*case) for case in cases] == compiled
     assert any(found.cut_short for found in compiled)
 
 
 def test_the_agents_rank_as_expected_and_jokers_help(extension):
     results = puzzlepilot.evaluate(
-        "minesweeper", TEACHING, board="9x9/14", jokers=[0, 0.05], games=150, workers=1
+        "minesweeper", STUDY_AGENTS, board="9x9/14", jokers=[0, 0.05], games=150, workers=1
     )
     plain, helped = ({r.agent: r.wins for r in half} for half in (results[:5], results[5:]))
     assert plain["random"] == 0 < plain["simple"] < plain["constraints"]
-    assert all(helped[agent] > plain[agent] for agent in TEACHING[1:])
+    assert all(helped[agent] > plain[agent] for agent in STUDY_AGENTS[1:])
 
 
 @pytest.mark.parametrize("board", ["1x1/0", "2x1/1", "3x3/8", "1x9/2", "4x4/0"])
 def test_every_agent_finishes_an_odd_board(board):
     results = puzzlepilot.evaluate(
         "minesweeper",
-        TEACHING,
+        STUDY_AGENTS,
         board=board,
         first_click="classic,modern",
         jokers=1,

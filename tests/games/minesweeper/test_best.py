@@ -1,4 +1,8 @@
+"""The agent `best`: the compiled player over whole seeded games."""
+
+import math
 import signal
+import sys
 
 import pytest
 
@@ -7,7 +11,7 @@ from puzzlepilot.games.minesweeper import MOST_EFFORT, Settings
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
 from puzzlepilot.games.minesweeper.simulate.field import Field
 from puzzlepilot.games.minesweeper.solve import solve
-from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, player
+from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, compiled_player
 from puzzlepilot.games.minesweeper.study.best import play_game
 
 
@@ -36,8 +40,30 @@ def test_looking_ahead_beats_the_safest_cell(extension):
     assert wins(size, 2500, effort=1) > wins(size, 2500, effort=0)
 
 
-def test_expert_is_won_about_as_often_as_the_manual_says(extension):
-    assert 0.36 < wins(LEVELS["expert"], 600, effort=1) / 600 < 0.47
+@pytest.mark.skipif(sys.platform != "linux", reason="another libm may break a near tie otherwise")
+@pytest.mark.parametrize(
+    ("options", "games", "won", "revealed"),
+    [
+        ({}, 1000, 413, 244_108),
+        ({"modern": True}, 200, 119, 67_427),
+        ({"effort": 1}, 200, 94, 54_485),
+        ({"effort": 3}, 60, 31, 15_750),
+        ({"effort": 4}, 25, 14, 6_795),
+        ({"jokers": 2}, 100, 73, 31_789),
+    ],
+)
+def test_seeded_expert_games_end_as_in_the_first_release(extension, options, games, won, revealed):
+    """Fails on any change of play. If one is meant, measure the manual's win rates again."""
+    results = [play_game(LEVELS["expert"], seed, **options) for seed in range(games)]
+    assert sum(result.won for result in results) == won
+    assert sum(result.revealed for result in results) == revealed
+
+
+def test_the_expert_win_rate_is_within_three_standard_errors_of_the_manuals(extension):
+    """That is 2 points either way, so it finds a broken search but not a slightly weaker one."""
+    manual, games = 0.4112, 5500
+    error = math.sqrt(manual * (1 - manual) / games)
+    assert wins(LEVELS["expert"], games) / games == pytest.approx(manual, abs=3 * error)
 
 
 @pytest.mark.parametrize("effort", range(MOST_EFFORT + 1))
@@ -61,17 +87,17 @@ def test_jokers_help_and_enough_of_them_always_win(either_solver):
 def test_the_kernel_refuses_what_it_cannot_play(extension):
     for size, start in (((0, 3, 0), 0), ((3, 3, 9), 0), ((3, 3, 1), 9)):
         with pytest.raises(ValueError, match=r"range|dealt"):
-            player().play(size, start, False, 1, EFFORTS[1], 0)
+            compiled_player().play(size, start, False, 1, EFFORTS[1], 0)
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
 def test_a_long_search_gives_way_to_ctrl_c(extension):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    endless = EFFORTS[1]._replace(layouts=2**22)
+    endless = EFFORTS[1]._replace(endgame_layouts=2**22)
     try:
         signal.setitimer(signal.ITIMER_REAL, 0.05)
         with pytest.raises(KeyboardInterrupt):
-            player().advise("#" * 30, 6, 7, endless)
+            compiled_player().advise("#" * 30, 6, 7, endless)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)

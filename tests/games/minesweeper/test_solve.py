@@ -10,7 +10,8 @@ import puzzlepilot
 from puzzlepilot import MinesweeperBoard
 from puzzlepilot.games.minesweeper.rules import Size, neighbours, symbols
 from puzzlepilot.games.minesweeper.simulate.field import Field
-from puzzlepilot.games.minesweeper.solve.count_layouts import Count, count
+from puzzlepilot.games.minesweeper.solve.count_layouts import count_layouts
+from puzzlepilot.games.minesweeper.solve.probabilities import Probabilities
 
 
 def answer(rows, mines=None, **settings):
@@ -32,15 +33,15 @@ def layouts(rows, totals):
 
 def small_position(seed):
     """At most twelve covered cells. One position in five has a wrong number."""
-    chance = random.Random(seed)
-    height, width = chance.randint(1, 5), chance.randint(2, 5)
+    rng = random.Random(seed)
+    height, width = rng.randint(1, 5), rng.randint(2, 5)
     cells = [(r, c) for r in range(height) for c in range(width)]
-    covered = chance.sample(cells, chance.randint(1, min(12, len(cells))))
-    mines = {cell for cell in covered if chance.random() < 0.35}
-    grid = [[chance.choice("####F?") for _ in range(width)] for _ in range(height)]
+    covered = rng.sample(cells, rng.randint(1, min(12, len(cells))))
+    mines = {cell for cell in covered if rng.random() < 0.35}
+    grid = [[rng.choice("####F?") for _ in range(width)] for _ in range(height)]
     for r, c in sorted(set(cells).difference(covered)):
         number = len(mines.intersection(neighbours((r, c), height, width)))
-        grid[r][c] = str(chance.randint(0, 4) if chance.random() < 0.04 else number)
+        grid[r][c] = str(rng.randint(0, 4) if rng.random() < 0.04 else number)
     return ["".join(row) for row in grid], len(mines)
 
 
@@ -131,6 +132,7 @@ def test_endgames_match_trying_every_move(extension):
 
 def test_the_corpus_positions(corpus, either_solver):
     lines = (corpus / "minesweeper" / "positions.jsonl").read_text().splitlines()
+    assert lines
     for known in map(json.loads, lines):
         found = puzzlepilot.solve(known["board"]).to_dict()
         if known["probabilities"] is None:
@@ -151,8 +153,8 @@ def test_past_the_budget_risks_are_estimates_and_nothing_false_is_certain(either
     for index in range(41 * 41):  # A lattice of numbers links every cell to every other.
         if index // 41 % 2 and index % 41 % 2 and index not in field.mines:
             field.open(index)
-    found = count(field.board().rows, 600, budget=2000)
-    assert isinstance(found, Count)
+    found = count_layouts(field.board().rows, 600, budget=2000)
+    assert isinstance(found, Probabilities)
     assert not found.exact
     assert not field.mines.intersection(r * 41 + c for r, c in found.safe)
     assert field.mines.issuperset(r * 41 + c for r, c in found.mines)
@@ -199,7 +201,7 @@ def test_the_first_click_follows_the_rule(either_solver):
     assert answer(rows, 99, first_click="modern")["moves"] == [[3, 3]]
 
 
-def test_a_fifty_fifty_that_nothing_can_settle_is_guessed_at_once(extension):
+def test_a_fifty_fifty_that_nothing_can_resolve_is_guessed_at_once(extension):
     # The two cells at the top left share one mine, and the 3 needs both cells to their right.
     found = answer(["#" * 30, "13" + "#" * 28], 12)
     assert found["moves"][0] in ([0, 0], [0, 1])

@@ -1,4 +1,4 @@
-"""Minesweeper."""
+"""Minesweeper: its flags, and the record by which shared code finds its parts."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,8 @@ MOST_EFFORT = 4
 
 @dataclass(frozen=True)
 class Settings:
+    """The game's own flags for `solve` and `play`."""
+
     mines: int | None = option(
         None,
         "the number of mines on the whole board, flagged or not",

@@ -22,17 +22,17 @@ from puzzlepilot.games.minesweeper.rules import (
 from puzzlepilot.geometry import Box, Layout, grid_layout
 
 if TYPE_CHECKING:
-    from puzzlepilot.games.minesweeper.solve import MinesweeperSolution
+    from puzzlepilot.games.minesweeper.solve.analysis import Analysis
 
 _SIDE = 36
 """A cell's side in pixels, unless the picture would then be longer than `_LONGEST`."""
 _LONGEST = 4000
-_GROUND = (250, 250, 248)
+_BACKGROUND = (250, 250, 248)
 _LINE = (168, 174, 184)
 _OPEN = (236, 238, 240)
 _COVER, _COVER_LIGHT, _COVER_SHADE = (150, 170, 198), (206, 219, 236), (96, 114, 142)
 _RED = (204, 32, 32)
-_INKS: dict[str, Colour] = {
+_NUMBER_COLOURS: dict[str, Colour] = {
     "1": (24, 72, 214),
     "2": (16, 122, 48),
     "3": _RED,
@@ -45,24 +45,24 @@ _INKS: dict[str, Colour] = {
 
 
 def render(board: MinesweeperBoard) -> Rendering:
+    """The board in our own artwork, and the box of each cell."""
     side = min(_SIDE, _LONGEST // max(board.width, board.height))
     margin = _SIDE // 2
     grid = Box(0, 0, board.width * side, board.height * side).moved(margin, margin)
-    image = Image.new("RGB", (int(grid.right) + margin, int(grid.bottom) + margin), _GROUND)
+    image = Image.new("RGB", (int(grid.right) + margin, int(grid.bottom) + margin), _BACKGROUND)
     image.paste(_LINE, (margin, margin, int(grid.right) + 1, int(grid.bottom) + 1))
     for (row, column), symbol in symbols(board.rows):
         image.paste(_tile(symbol, side), (margin + column * side, margin + row * side))
     return Rendering(image, grid_layout(grid, board.height, board.width))
 
 
-def overlay(canvas: Canvas, layout: Layout, solution: MinesweeperSolution) -> None:
-    """A tick on a disc is safe, a cross on a diamond is a mine, and a ring is the guess.
+def overlay(canvas: Canvas, layout: Layout, solution: Analysis) -> None:
+    """Mark each unopened cell, and frame the numbers of a conflict.
 
-    A wrong flag's tick has a square frame. Each has its own shape, so colour is never needed.
-    Other cells show their risk in percent.
+    A tick on a disc is safe, and has a square frame if it was flagged. A cross on a diamond is a
+    mine, and a ring is the guess. Other cells show their risk in percent. The shapes differ, so
+    colour is never needed.
     """
-    from puzzlepilot.games.minesweeper.solve.explain import risk_mark
-
     for cell in solution.conflict:
         canvas.rectangle(layout[cell], (*YELLOW, 70), VERMILION, layout[cell].width / 8)
     if solution.probabilities is None:
@@ -71,7 +71,7 @@ def overlay(canvas: Canvas, layout: Layout, solution: MinesweeperSolution) -> No
         if symbol not in UNOPENED:
             continue
         risk = solution.risk(cell)
-        mark = "safe" if risk == 0 else "mine" if risk == 1 else risk_mark(risk)
+        mark = "safe" if risk == 0 else "mine" if risk == 1 else solution.risk_label(cell)
         if risk == 0 and symbol == FLAG:
             mark = "wrong flag"
         box = layout[cell]
@@ -81,7 +81,10 @@ def overlay(canvas: Canvas, layout: Layout, solution: MinesweeperSolution) -> No
 
 @lru_cache(maxsize=256)
 def _mark(mark: str, guess: bool, side: int) -> Image.Image:
-    """Drawn once on a sheet 96 pixels wide, as a board may have a million cells."""
+    """One cell's overlay: `safe`, `wrong flag`, `mine` or a risk. It is drawn 96 pixels wide.
+
+    Marks are cached, because a board may have a million cells.
+    """
     image = Image.new("RGBA", (96, 96))
     pen = ImageDraw.Draw(image)
     if mark in ("safe", "wrong flag"):
@@ -112,8 +115,8 @@ def _tile(symbol: str, side: int) -> Image.Image:
         canvas.rectangle(Box(1, 1, 36, 36), _COVER_SHADE)
         canvas.polygon([(1, 1), (35.5, 1), (1, 35.5)], _COVER_LIGHT)
         canvas.rectangle(Box(4, 4, 33, 33), _COVER)
-    if symbol in _INKS:
-        canvas.text((18.5, 18.5), symbol, 27, _INKS[symbol], bold=True)
+    if symbol in _NUMBER_COLOURS:
+        canvas.text((18.5, 18.5), symbol, 27, _NUMBER_COLOURS[symbol], bold=True)
     elif symbol == QUESTION:
         canvas.text((18.5, 18.5), symbol, 26, BLACK, bold=True)
     elif symbol == FLAG:

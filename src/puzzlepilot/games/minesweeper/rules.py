@@ -30,13 +30,15 @@ LABELS = {
     MINE: "mine",
     WRONG_FLAG: "wrong-flag",
 }
+"""The word for each symbol, as `Board.labels` gives it."""
 MOST_SIDE = 1000
+"""The most cells in a row or a column."""
 
-_FOREIGN = re.compile(f"[^{re.escape(''.join(LABELS))}]")
+_NOT_A_SYMBOL = re.compile(f"[^{re.escape(''.join(LABELS))}]")
 
 
 class Size(NamedTuple):
-    """A kind of board. It prints as players write it: `30x16/99`."""
+    """A board's dimensions and mine total. It prints as players write it: `30x16/99`."""
 
     width: int
     height: int
@@ -142,6 +144,11 @@ def diagram(rows: Sequence[str]) -> str:
 
 
 def _only_mines_left(board: MinesweeperBoard) -> bool:
+    """Whether every number equals its count of unopened neighbours.
+
+    Without a total, each covered cell must also touch a number, since nothing else could prove it a
+    mine.
+    """
     rows, height, width = board.rows, board.height, board.width
     for cell, symbol in symbols(rows):
         if symbol in NUMBERS or (board.mines is None and symbol == COVERED):
@@ -152,6 +159,7 @@ def _only_mines_left(board: MinesweeperBoard) -> bool:
 
 
 def _check_rows(rows: Sequence[str]) -> None:
+    """Raise `BoardError` unless the rows are a rectangle of symbols within the size limit."""
     if not isinstance(rows, list | tuple) or not rows:
         raise BoardError("rows must be a list of strings, one for each row", ("rows",))
     for index, row in enumerate(rows):
@@ -163,7 +171,7 @@ def _check_rows(rows: Sequence[str]) -> None:
             raise BoardError(
                 f"the board is {len(row):,}x{len(rows):,}; the limit is {limit}", where
             )
-        if found := _FOREIGN.search(row):
+        if found := _NOT_A_SYMBOL.search(row):
             raise BoardError(
                 f"cell {place((index, found.start()))} holds {found.group()!r}; "
                 "use # for covered, 0 to 8, F, ?, * or X",

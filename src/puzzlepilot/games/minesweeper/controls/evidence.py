@@ -1,9 +1,10 @@
-"""What one game has proved, and so what the cells on the screen must be showing.
+"""Works out from the course of a game what unreadable cells must be showing.
 
-A fresh board is all covered. A safe cell that changed when we opened it shows a number, no less
-than the mines known around it, and so does a cell beside a blank. Where such cells cannot be read,
-those that look alike show a number that fits them all. A mine that changed when we marked it shows
-a mark.
+- A fresh board is all covered.
+- A safe cell that changed when we clicked it shows a number, and so does a cell beside a blank.
+  That number is at least the count of the mines known around it.
+- Cells that look alike show the same number, so it must fit all of them.
+- A mine that changed when we right-clicked it shows a flag or a question mark.
 """
 
 from __future__ import annotations
@@ -34,40 +35,46 @@ _PROOF_BUDGET = 20_000
 """Steps of counting in which to rule out one number."""
 
 
-class Notebook:
+class PlayEvidence:
+    """The cells proved safe or mines in one game, and how each looked before we clicked it."""
+
     def __init__(self) -> None:
         self.safe: set[Cell] = set()
         self.mines: set[Cell] = set()
-        self._before: dict[Cell, NDArray[Any]] = {}
+        self._tiles_before_click: dict[Cell, NDArray[Any]] = {}
         """The tile of each cell that we clicked, from before the first click on it."""
 
     def note_clicks(self, clicked: Iterable[Cell], reading: Reading[MinesweeperBoard]) -> None:
+        """Remember how these cells look now, unless they have been clicked before."""
         for cell in clicked:
-            self._before.setdefault(cell, reading.features[cell].copy())
+            self._tiles_before_click.setdefault(cell, reading.features[cell].copy())
 
-    def lessons(self, reading: Reading[MinesweeperBoard]) -> dict[Cell, str]:
-        """The symbols that some of the cells can be. The picture must be one that has lasted."""
+    def possible_symbols(self, reading: Reading[MinesweeperBoard]) -> dict[Cell, str]:
+        """For the cells that play says something about, the symbols that each can be showing.
+
+        The reading must be of a steady picture, not of one in which a cell is held down.
+        """
         board = reading.board
         sure = {cell: symbol for cell, symbol in symbols(board.rows) if cell not in reading.unsure}
         if set("".join(board.rows)) == {COVERED}:
-            looks = [] if self._before else _by_look(list(sure), reading)
-            return {alike[0]: COVERED for alike in looks}
+            groups = [] if self._tiles_before_click else _group_by_appearance(list(sure), reading)
+            return {alike[0]: COVERED for alike in groups}
         if MINE in sure.values():  # Then one of our proofs may have been wrong.
             return {}
         safe = self.safe.union(cell for cell, symbol in sure.items() if symbol in NUMBERS)
-        lessons = {}
+        possible = {}
         for cell in self._changed(reading):
             around = neighbours(cell, board.height, board.width)
             if cell in self.mines:
-                lessons[cell] = FLAG + QUESTION
+                possible[cell] = FLAG + QUESTION
             elif cell in self.safe:
                 least = len(self.mines.intersection(around))
-                lessons[cell] = NUMBERS[least : len(set(around) - safe) + 1]
-        for alike in _by_look(self.unread_numbers(reading), reading):
+                possible[cell] = NUMBERS[least : len(set(around) - safe) + 1]
+        for alike in _group_by_appearance(self.unread_numbers(reading), reading):
             fitting = _numbers_that_fit(alike, sure, board)
             for cell in alike:
-                lessons[cell] = "".join(n for n in lessons.get(cell, NUMBERS) if n in fitting)
-        return lessons
+                possible[cell] = "".join(n for n in possible.get(cell, NUMBERS) if n in fitting)
+        return possible
 
     def unread_numbers(self, reading: Reading[MinesweeperBoard]) -> list[Cell]:
         """The unsure cells that are known to be open, or look just like one that is."""
@@ -75,28 +82,32 @@ class Notebook:
         for cell, symbol in symbols(board.rows):
             if symbol == "0" and cell not in reading.unsure:
                 opened.update(neighbours(cell, board.height, board.width))
-        groups = _by_look(list(reading.unsure), reading)
+        groups = _group_by_appearance(list(reading.unsure), reading)
         return [cell for alike in groups if opened.intersection(alike) for cell in alike]
 
     def _changed(self, reading: Reading[MinesweeperBoard]) -> list[Cell]:
-        clicked = [cell for cell in self._before if cell in reading.features]
+        """The cells that we clicked and that no longer look as they did."""
+        clicked = [cell for cell in self._tiles_before_click if cell in reading.features]
         if not clicked:
             return []
-        steps = _looks(clicked, reading.features) - _looks(clicked, self._before)
-        changes = np.linalg.norm(steps, axis=1)
+        before = _features(clicked, self._tiles_before_click)
+        changes = np.linalg.norm(_features(clicked, reading.features) - before, axis=1)
         return [cell for cell, change in zip(clicked, changes, strict=True) if change > cells.SAME]
 
 
-def _by_look(wanted: list[Cell], reading: Reading[MinesweeperBoard]) -> list[list[Cell]]:
+def _group_by_appearance(
+    chosen: list[Cell], reading: Reading[MinesweeperBoard]
+) -> list[list[Cell]]:
+    """The cells, in groups whose tiles look the same."""
     groups: dict[int, list[Cell]] = {}
-    leaders = cells.group(_looks(wanted, reading.features)).tolist() if wanted else []
-    for leader, cell in zip(leaders, wanted, strict=True):
+    leaders = cells.group(_features(chosen, reading.features)).tolist() if chosen else []
+    for leader, cell in zip(leaders, chosen, strict=True):
         groups.setdefault(leader, []).append(cell)
     return list(groups.values())
 
 
 def _numbers_that_fit(alike: list[Cell], sure: Mapping[Cell, str], board: MinesweeperBoard) -> str:
-    """Those that all these cells could show at once, given the cells that were read for sure."""
+    """The numbers that all these cells could show at once, given the cells read for sure."""
 
     def fits(number: str) -> bool:
         shown = {**sure, **dict.fromkeys(alike, number)}
@@ -106,5 +117,6 @@ def _numbers_that_fit(alike: list[Cell], sure: Mapping[Cell, str], board: Minesw
     return "".join(filter(fits, NUMBERS))
 
 
-def _looks(wanted: list[Cell], tiles: Mapping[Cell, NDArray[Any]]) -> Floats:
-    return cells.looks_of(np.stack([tiles[cell] for cell in wanted]))
+def _features(chosen: list[Cell], tiles: Mapping[Cell, NDArray[Any]]) -> Floats:
+    """The reader's feature vector of each cell's tile."""
+    return cells.looks_of(np.stack([tiles[cell] for cell in chosen]))

@@ -17,11 +17,13 @@ from puzzlepilot.games.minesweeper.rules import MOST_SIDE, MinesweeperBoard, nei
 LINK = re.compile(r"(?:^|[?&;])analysis=([^\s&#\"'<>]*)", re.IGNORECASE | re.MULTILINE)
 
 _DIGITS = string.ascii_letters + string.digits
+# How many of the 62 digits each kind of cell has, which is the base of its run lengths.
 # I is a covered cell known to be a mine, and O a flag that its numbers do not leave out.
 _BASES = dict(zip("012345678IHFO", (10, 7, 5, 5, 4, 3, 3, 1, 1, 4, 10, 8, 1), strict=True))
 _MEANINGS = dict(
     zip(_DIGITS, [(kind, n) for kind, base in _BASES.items() for n in range(base)], strict=True)
 )
+"""For each character, its kind of cell and its value as a digit."""
 _SYMBOLS = str.maketrans("IHO", "##F")
 
 
@@ -51,6 +53,7 @@ def _base_62(digits: str) -> int:
 
 
 def _expand(runs: str, cells: int) -> str:
+    """The kind of each cell, row by row. Raises `BoardError` unless there are exactly `cells`."""
     parts, left = [], cells
     for kind, digits in groupby(map(_MEANINGS.__getitem__, runs), lambda meaning: meaning[0]):
         length, base = 0, _BASES[kind]

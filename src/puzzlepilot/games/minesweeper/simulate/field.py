@@ -1,6 +1,6 @@
 """A game in progress, with its hidden mines. For simulators and studies, never for a solver.
 
-For speed, a cell here is an *index*: row * width + column. native/minesweeper/field.hpp deals
+For speed, a cell here is an *index*: row * width + column. native/minesweeper/game.cpp deals
 the same mines from the same seed, so compiled and Python agents meet the same boards.
 """
 
@@ -20,7 +20,7 @@ from puzzlepilot.games.minesweeper.rules import (
     neighbours,
 )
 
-_WORD = 2**64 - 1
+_MASK_64 = 2**64 - 1
 
 
 def parse_size(text: str) -> Size:
@@ -49,9 +49,10 @@ def adjacency(width: int, height: int) -> tuple[tuple[int, ...], ...]:
 
 
 def deal(size: Size, seed: int, spared: Collection[int]) -> set[int]:
-    """The first cells of a seeded shuffle that are not spared.
+    """The indices of the mines: the first cells of a seeded shuffle that are not in `spared`.
 
-    So one seed gives one board wherever the first click falls, but for the mines that it displaces.
+    So one seed gives the same board wherever the first click falls, except for the mines that the
+    click displaces.
     """
     cells = list(range(size.width * size.height))
     mines: set[int] = set()
@@ -60,9 +61,9 @@ def deal(size: Size, seed: int, spared: Collection[int]) -> set[int]:
         if len(mines) == size.mines:
             break
         # SplitMix64, which is short enough to write alike in both languages.
-        state = bits = (state + 0x9E3779B97F4A7C15) & _WORD
-        bits = ((bits ^ bits >> 30) * 0xBF58476D1CE4E5B9) & _WORD
-        bits = ((bits ^ bits >> 27) * 0x94D049BB133111EB) & _WORD
+        state = bits = (state + 0x9E3779B97F4A7C15) & _MASK_64
+        bits = ((bits ^ bits >> 30) * 0xBF58476D1CE4E5B9) & _MASK_64
+        bits = ((bits ^ bits >> 27) * 0x94D049BB133111EB) & _MASK_64
         pick = drawn + (bits ^ bits >> 31) % (len(cells) - drawn)
         cell, cells[pick] = cells[pick], cells[drawn]
         if cell not in spared:
@@ -71,7 +72,7 @@ def deal(size: Size, seed: int, spared: Collection[int]) -> set[int]:
 
 
 class Field:
-    """The mines are dealt at the first click, which is always safe.
+    """A game's hidden mines and open cells. The mines are dealt at the first click, which is safe.
 
     Under the `modern` rule its neighbours are safe too, if the mines leave room for that.
     """
@@ -79,8 +80,9 @@ class Field:
     def __init__(self, size: Size, seed: int, *, modern: bool = False) -> None:
         self.size = size
         self.around = adjacency(size.width, size.height)
+        """The neighbours of each index."""
         self.shown: list[int | None] = [None] * len(self.around)
-        """The number on each open cell."""
+        """The number on each cell; None while it is covered."""
         self.mines: set[int] = set()
         self.revealed = 0
         self.lost = False
@@ -95,8 +97,8 @@ class Field:
         """Click a cell. Returns the cells that this opens: none if it was open, or is a mine."""
         shown, around = self.shown, self.around
         if not self.revealed:
-            roomy = self.size.mines < len(shown) - len(around[index])
-            spared = (index, *around[index]) if self._modern and roomy else (index,)
+            has_room = self.size.mines < len(shown) - len(around[index])
+            spared = (index, *around[index]) if self._modern and has_room else (index,)
             self.mines = deal(self.size, self._seed, spared)
         if index in self.mines:
             self.lost = True

@@ -28,7 +28,11 @@ _NEXT_MARK = {COVERED: FLAG, FLAG: QUESTION, QUESTION: COVERED}
 
 
 class SimulatedMinesweeper:
-    """As in most games, a click on a number that has all its flags opens the cells around it."""
+    """The game's window. A left click opens a cell, and a right click cycles flag and question
+    mark.
+
+    As in most games, a click on a number that has all its flags opens the cells around it.
+    """
 
     def __init__(self, seed: int, size: Size = LEVELS["intermediate"]) -> None:
         self._seed = seed
@@ -45,6 +49,7 @@ class SimulatedMinesweeper:
         return "lost" if self.field.lost else "won" if self.field.won else None
 
     def board(self) -> MinesweeperBoard:
+        """What the window shows, with the player's marks and, after a loss, the mines."""
         size = self.field.size
         text = "".join(map(self._symbol, range(size.width * size.height)))
         rows = [text[start : start + size.width] for start in range(0, len(text), size.width)]
@@ -56,7 +61,7 @@ class SimulatedMinesweeper:
         return self._frame
 
     def painted(self) -> Image.Image:
-        """The board alone. A subclass may give it another skin."""
+        """The picture of the board alone. A subclass may give it another skin."""
         return render(self.board()).image
 
     def click(self, point: Point, button: Button) -> None:
@@ -97,6 +102,7 @@ class SimulatedMinesweeper:
         return mark
 
     def _with_header(self, board: Image.Image) -> Image.Image:
+        """The board's picture under a mine counter and a face, which frowns after a loss."""
         image = Image.new("RGB", (board.width, board.height + _HEADER), board.getpixel((0, 0)))
         image.paste(board, (0, _HEADER))
         canvas = Canvas(image, Box(0, 0, board.width, self._boxes[0].top - 4))

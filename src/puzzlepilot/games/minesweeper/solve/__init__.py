@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
-from puzzlepilot.game import Hint, Remark, Solution
+from puzzlepilot.game import Hint, Remark
+from puzzlepilot.game import Solution as Solution
 from puzzlepilot.games.minesweeper import Settings
+from puzzlepilot.games.minesweeper.rules import FLAG as FLAG
 from puzzlepilot.games.minesweeper.rules import (
-    FLAG,
     LEVELS,
     MINE,
     UNOPENED,
@@ -19,39 +19,29 @@ from puzzlepilot.games.minesweeper.rules import (
     MinesweeperBoard,
     result,
 )
-from puzzlepilot.games.minesweeper.solve.count_layouts import DENSITY, Count, Misfit, Risks, count
+from puzzlepilot.games.minesweeper.solve.analysis import Analysis
+from puzzlepilot.games.minesweeper.solve.count_layouts import count_layouts
 from puzzlepilot.games.minesweeper.solve.guess import Guess, choose, first_click, safest
+from puzzlepilot.games.minesweeper.solve.probabilities import DENSITY, Contradiction, Probabilities
 from puzzlepilot.geometry import Cell
 
-_STANDARD = {(8, 8): ("Beginner", 10)} | {
+_STANDARD_TOTALS = {(8, 8): ("Beginner", 10)} | {
     sides: (name.capitalize(), size.mines)
     for name, size in LEVELS.items()
     for sides in ((size.width, size.height), (size.height, size.width))
 }
+"""The name and the mine total of each standard board, by (width, height) either way round."""
 _UNPROVED = 1e-12
 """How far from 0 or 1 a risk stays, if only an assumed total makes it certain."""
 _MOST_LOCAL_PROOFS = 100
+"""Cells to try to prove from nearby numbers, when the whole position is too hard to count."""
+_NEARLY_CERTAIN = 0.05
+"""Only a cell whose estimated risk is this close to 0 or 1 is worth trying to prove."""
 
 
 @dataclass(frozen=True)
-class MinesweeperSolution(Solution[MinesweeperBoard]):
-    safe: Sequence[Cell] = ()
-    certain_mines: Sequence[Cell] = ()
-    probabilities: Risks | None = None
-    exact: bool = True
-    guess: Guess | None = None
-    """What the search found. It is the move only if no cell is safe."""
-    conflict: Sequence[Cell] = ()
-    assumed: Mapping[str, float] = field(default_factory=dict)
-    """`mines` or `density`, if the total was not given."""
-
-    def risk(self, cell: Cell) -> float:
-        """The chance of a mine on an unopened cell."""
-        return (self.probabilities and self.probabilities[cell[0]][cell[1]]) or 0.0
-
-    @cached_property
-    def wrong_flags(self) -> list[Cell]:
-        return [(r, c) for r, c in self.safe if self.board.rows[r][c] == FLAG]
+class MinesweeperSolution(Analysis):
+    """An analysis that can explain itself. The wording is imported only when it is asked for."""
 
     def hints(self) -> Sequence[Hint]:
         from puzzlepilot.games.minesweeper.solve.explain import hints
@@ -75,10 +65,11 @@ class MinesweeperSolution(Solution[MinesweeperBoard]):
 
 
 def solve(board: MinesweeperBoard, settings: Settings) -> MinesweeperSolution:
+    """All the safe cells, or else the best guess. `unsolvable` if no layout fits the position."""
     if settings.mines is not None:
         board = MinesweeperBoard(board.rows, settings.mines)
-    found = count(board.rows, board.mines)
-    if isinstance(found, Misfit):
+    found = count_layouts(board.rows, board.mines)
+    if isinstance(found, Contradiction):
         from puzzlepilot.games.minesweeper.solve.proofs import conflict_of
 
         cells, message = conflict_of(board, found)
@@ -87,7 +78,7 @@ def solve(board: MinesweeperBoard, settings: Settings) -> MinesweeperSolution:
     assumed: dict[str, float] = {}
     total = board.mines
     if total is None:
-        found, assumed, note = _assume(board, found)
+        found, assumed, note = _assume_total(board, found)
         total = int(assumed["mines"]) if "mines" in assumed else None
         notes.append(note)
     if not found.exact:
@@ -125,40 +116,58 @@ def solve(board: MinesweeperBoard, settings: Settings) -> MinesweeperSolution:
 
 
 def _untouched(board: MinesweeperBoard) -> bool:
+    """Whether the first click is still to be made."""
     return not any(row.strip(UNOPENED) for row in board.rows)
 
 
-def _may_have_ended(board: MinesweeperBoard, found: Count) -> bool:
+def _may_have_ended(board: MinesweeperBoard, found: Probabilities) -> bool:
+    """A quick test that spares most positions the slower `result`."""
     text = "".join(board.rows)
     return MINE in text or WRONG_FLAG in text or not found.safe
 
 
-def _assume(board: MinesweeperBoard, free: Count) -> tuple[Count, dict[str, float], str]:
-    """Risks for a board with no total. What is certain stays as `free` found it with none."""
+def _assume_total(
+    board: MinesweeperBoard, without_total: Probabilities
+) -> tuple[Probabilities, dict[str, float], str]:
+    """Risks for a board with no total, what was assumed for them, and a note for the user.
+
+    A standard size is taken to have its standard total. Only the cells that are certain
+    `without_total` stay certain.
+    """
     advice = "give the total with --mines"
-    if standard := _STANDARD.get((board.width, board.height)):
+    if standard := _STANDARD_TOTALS.get((board.width, board.height)):
         name, total = standard
-        found = count(board.rows, total)
-        if isinstance(found, Count):
-            for r, c in {*found.safe, *found.mines}.difference(free.safe, free.mines):
+        found = count_layouts(board.rows, total)
+        if isinstance(found, Probabilities):
+            for r, c in {*found.safe, *found.mines}.difference(
+                without_total.safe, without_total.mines
+            ):
                 found.risks[r][c] = 1 - _UNPROVED if found.risks[r][c] else _UNPROVED
             note = f"the risks assume {name}'s {total} mines; {advice}"
-            return Count(found.risks, free.safe, free.mines, found.exact), {"mines": total}, note
-    return free, {"density": DENSITY}, f"the risks assume a density of {DENSITY:.0%}; {advice}"
+            return (
+                Probabilities(found.risks, without_total.safe, without_total.mines, found.exact),
+                {"mines": total},
+                note,
+            )
+    return (
+        without_total,
+        {"density": DENSITY},
+        f"the risks assume a density of {DENSITY:.0%}; {advice}",
+    )
 
 
-def _prove_likely(rows: Sequence[str], found: Count) -> Count:
-    """Where a whole part was too hard, nearby numbers may still settle its likeliest cells."""
+def _prove_likely(rows: Sequence[str], found: Probabilities) -> Probabilities:
+    """Try to prove the nearly certain cells of an estimate from the numbers close to each."""
     from puzzlepilot.games.minesweeper.solve.proofs import prove
 
     likely = (
         (min(risk, 1 - risk), r, c, risk > 0.5)
         for r, row in enumerate(found.risks)
         for c, risk in enumerate(row)
-        if risk and risk < 1 and not 0.05 < risk < 0.95
+        if risk and risk < 1 and not _NEARLY_CERTAIN < risk < 1 - _NEARLY_CERTAIN
     )
     for _, r, c, mine in heapq.nsmallest(_MOST_LOCAL_PROOFS, likely):
-        if prove(rows, (r, c), mine=mine, reaches=(2, 4)):
+        if prove(rows, (r, c), mine=mine, radii=(2, 4)):
             found.risks[r][c] = float(mine)
             (found.mines if mine else found.safe).append((r, c))
     return found._replace(safe=sorted(found.safe), mines=sorted(found.mines))

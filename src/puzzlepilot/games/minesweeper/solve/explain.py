@@ -4,31 +4,33 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from puzzlepilot._words import counted, place, places
 from puzzlepilot.game import Hint, Remark
 from puzzlepilot.games.minesweeper.rules import FLAG, UNOPENED, symbols
-from puzzlepilot.games.minesweeper.solve.count_layouts import Count, count
-from puzzlepilot.games.minesweeper.solve.guess import Guess, Option, safest
+from puzzlepilot.games.minesweeper.solve.analysis import Analysis
+from puzzlepilot.games.minesweeper.solve.count_layouts import count_layouts
+from puzzlepilot.games.minesweeper.solve.guess import Candidate, Guess, safest
+from puzzlepilot.games.minesweeper.solve.probabilities import Probabilities
 from puzzlepilot.games.minesweeper.solve.proofs import name_numbers, prove
 from puzzlepilot.geometry import Cell
-
-if TYPE_CHECKING:
-    from puzzlepilot.games.minesweeper.solve import MinesweeperSolution
 
 _MOST_PROOFS = 200
 """Cells to explain. A proof takes a few tenths of a millisecond."""
 _MOST_LINES = 20
+"""Lines of safe cells that are printed with their proof. The rest share one line."""
 _WIDEST_MAP = 50
+"""Columns beyond which no map of risks is printed: each takes three characters."""
 _TIE = 1e-9
+"""Risks that are closer than this differ only by rounding."""
 
 Proof = tuple[Cell, ...] | None
-"""The numbers that prove a cell; none if it takes the total; None if they were not looked for."""
+"""The numbers that prove a cell. Empty if the total is needed; None if no proof was found."""
 
 
 def percent(chance: float, digits: int = 1) -> str:
-    """Rounded, but never to 0 or 100 from between them."""
+    """A chance as a percentage. It is never rounded to 0% or 100% from between them."""
     step = 10.0**-digits
     if 0 < 100 * chance < step:
         return f"<{step:.{digits}f}%"
@@ -37,12 +39,8 @@ def percent(chance: float, digits: int = 1) -> str:
     return f"{chance:.{digits}%}"
 
 
-def risk_mark(risk: float) -> str:
-    """An uncertain cell's risk as a whole percentage, from 1 to 99."""
-    return str(min(max(round(100 * risk), 1), 99))
-
-
-def describe(solution: MinesweeperSolution) -> str:
+def describe(solution: Analysis) -> str:
+    """The text that `solve` prints: a map of risks, then the moves with their reasons."""
     if solution.probabilities is None:
         return ""
     lines = []
@@ -62,18 +60,20 @@ def describe(solution: MinesweeperSolution) -> str:
     return "\n".join(lines)
 
 
-def hints(solution: MinesweeperSolution) -> list[Hint]:
+def hints(solution: Analysis) -> list[Hint]:
+    """One hint for each safe cell, or else one for the guess."""
     if not solution.moves:
         return []
     if solution.guess and not solution.safe:
         return [Hint(" ".join(_guess_sentences(solution, solution.guess)), solution.moves)]
     return [
-        Hint(f"Open {place(cell)}: safe{_by(solution, proof)}.", [cell])
+        Hint(f"Open {place(cell)}: safe{_proved_by(solution, proof)}.", [cell])
         for cell, proof in _proofs(solution, solution.safe, mine=False).items()
     ]
 
 
-def remarks(solution: MinesweeperSolution) -> dict[Cell, Remark]:
+def remarks(solution: Analysis) -> dict[Cell, Remark]:
+    """A mark and a reason for each unopened cell, and for each number in a conflict."""
     found = {cell: Remark("!", f"{solution.message}.", "bad") for cell in solution.conflict}
     if solution.probabilities is None:
         return found
@@ -81,20 +81,23 @@ def remarks(solution: MinesweeperSolution) -> dict[Cell, Remark]:
     for cell, symbol in symbols(rows):
         if symbol in UNOPENED:
             risk = solution.risk(cell)
-            found[cell] = Remark(risk_mark(risk), f"{about}{percent(risk)} chance of a mine.")
+            found[cell] = Remark(
+                solution.risk_label(cell), f"{about}{percent(risk)} chance of a mine."
+            )
     for (r, c), proof in _proofs(solution, solution.safe, mine=False).items():
         flag = " This flag is wrong." if rows[r][c] == FLAG else ""
-        found[r, c] = Remark("\u2713", f"Safe{_by(solution, proof)}.{flag}", "good")
+        found[r, c] = Remark("\u2713", f"Safe{_proved_by(solution, proof)}.{flag}", "good")
     covered = [(r, c) for r, c in solution.certain_mines if rows[r][c] in UNOPENED]
     for cell, proof in _proofs(solution, covered, mine=True).items():
-        found[cell] = Remark("\u2715", f"A mine{_by(solution, proof)}.", "bad")
+        found[cell] = Remark("\u2715", f"A mine{_proved_by(solution, proof)}.", "bad")
     if (guess := solution.guess) and not solution.safe:
         reason = " ".join(_guess_sentences(solution, guess))
         found[guess.cell] = Remark(found[guess.cell].mark, reason, "good")
     return found
 
 
-def extras(solution: MinesweeperSolution) -> dict[str, Any]:
+def extras(solution: Analysis) -> dict[str, Any]:
+    """Minesweeper's own keys in the `--json` line."""
     keys: dict[str, Any] = {
         "safe": solution.safe,
         "certain_mines": solution.certain_mines,
@@ -125,29 +128,38 @@ def extras(solution: MinesweeperSolution) -> dict[str, Any]:
     return keys
 
 
-def _win_probability(solution: MinesweeperSolution) -> float | None:
+def _win_probability(solution: Analysis) -> float | None:
     return solution.guess.win_probability if solution.guess else None
 
 
-def _best_moves(solution: MinesweeperSolution) -> list[Cell]:
-    options = solution.guess.options if solution.guess else ()
-    return sorted(option.cell for option in options if option.worth == options[0].worth)
+def _best_moves(solution: Analysis) -> list[Cell]:
+    """All the guesses that tie for the best chance to win."""
+    candidates = solution.guess.candidates if solution.guess else ()
+    return sorted(
+        candidate.cell for candidate in candidates if candidate.value == candidates[0].value
+    )
 
 
-def _proofs(solution: MinesweeperSolution, cells: Sequence[Cell], mine: bool) -> dict[Cell, Proof]:
+def _proofs(solution: Analysis, cells: Sequence[Cell], mine: bool) -> dict[Cell, Proof]:
+    """A proof for each of these certain cells: by nearby numbers, by far ones, or by the total."""
     rows = solution.board.rows
     proofs: dict[Cell, Proof] = dict.fromkeys(cells)
     for cell in cells[:_MOST_PROOFS]:
-        proofs[cell] = prove(rows, cell, mine=mine, reaches=(1, 2, 3))
+        proofs[cell] = prove(rows, cell, mine=mine, radii=(1, 2, 3))
     if rest := [cell for cell in cells[:_MOST_PROOFS] if not proofs[cell]]:
-        free = count(rows, None) if solution.exact else None
-        by_numbers = {*free.safe, *free.mines} if isinstance(free, Count) else set(rest)
+        without_total = count_layouts(rows, None) if solution.exact else None
+        by_numbers = (
+            {*without_total.safe, *without_total.mines}
+            if isinstance(without_total, Probabilities)
+            else set(rest)
+        )
         for cell in rest:
             proofs[cell] = prove(rows, cell, mine=mine) if cell in by_numbers else ()
     return proofs
 
 
-def _by(solution: MinesweeperSolution, proof: Proof) -> str:
+def _proved_by(solution: Analysis, proof: Proof) -> str:
+    """The end of a sentence such as `safe by the 1 at (0,2)`."""
     if proof is None:
         return ""
     if not proof:
@@ -155,24 +167,27 @@ def _by(solution: MinesweeperSolution, proof: Proof) -> str:
     return f" by {name_numbers(solution.board.rows, proof)}"
 
 
-def _safe_lines(solution: MinesweeperSolution) -> list[str]:
+def _safe_lines(solution: Analysis) -> list[str]:
+    """The safe cells, with one line for all those that share a proof."""
     groups = defaultdict(list)
     for cell, proof in _proofs(solution, solution.safe, mine=False).items():
         groups[proof].append(cell)
     shown = [proof for proof in groups if proof is not None][:_MOST_LINES]
-    lines = [f"  {places(groups[proof], 40)}{_by(solution, proof)}" for proof in shown]
+    lines = [f"  {places(groups[proof], 40)}{_proved_by(solution, proof)}" for proof in shown]
     if rest := sorted(cell for proof in groups.keys() - shown for cell in groups[proof]):
         lines.append(f"  {places(rest, 40)}")
     return lines
 
 
-def _guess_sentences(solution: MinesweeperSolution, guess: Guess) -> list[str]:
-    """The move, and then the reason for it."""
+def _guess_sentences(solution: Analysis, guess: Guess) -> list[str]:
+    """The move, then the reason for it, and a comparison with any cell that is safer."""
     risk = solution.risk(guess.cell)
     move = f"Guess {place(guess.cell)}: {percent(risk)} chance of a mine."
-    plain = safest(solution.probabilities or [])
-    rival = plain.cell if plain and solution.risk(plain.cell) < risk - _TIE else None
-    options = {option.cell: option for option in guess.options}
+    least_risky = safest(solution.probabilities or [])
+    rival = (
+        least_risky.cell if least_risky and solution.risk(least_risky.cell) < risk - _TIE else None
+    )
+    candidates = {candidate.cell: candidate for candidate in guess.candidates}
     if guess.method == "opening":
         corner = "A corner is the likeliest cell to open an area."
         return [move, corner if guess.cell == (0, 0) else "A little way in opens the most."]
@@ -181,34 +196,40 @@ def _guess_sentences(solution: MinesweeperSolution, guess: Guess) -> list[str]:
     elif guess.method == "safest":
         reason = "Every safer cell would reveal nothing." if rival else "No cell is safer."
     else:
-        reason = f"{'' if rival else 'No cell is safer. '}It {_merit(guess, options[guess.cell])}."
+        prospects = _prospects(guess, candidates[guess.cell])
+        reason = f"{'' if rival else 'No cell is safer. '}It {prospects}."
     if not rival:
         return [move, reason]
     safer = f"{place(rival)} is safer, at {percent(solution.risk(rival))}"
     if guess.method in ("forced", "safest"):
         return [move, reason, f"{safer}."]
-    if rival in options:
-        return [move, reason, f"{safer}, but {_merit(guess, options[rival])}."]
+    if rival in candidates:
+        return [move, reason, f"{safer}, but {_prospects(guess, candidates[rival])}."]
     return [move, reason, f"{safer}, but promises less."]
 
 
-def _merit(guess: Guess, option: Option) -> str:
+def _prospects(guess: Guess, candidate: Candidate) -> str:
+    """What the search found of a candidate, as the rest of a sentence about it."""
     if guess.method == "endgame":
-        return f"wins {percent(option.worth)} of games with perfect play"
+        return f"wins {percent(candidate.value)} of games with perfect play"
     if guess.method == "isolated":
-        return f"clears its closed-off region {percent(option.worth)} of the time"
+        return f"clears its closed-off region {percent(candidate.value)} of the time"
     if guess.method == "played-out":
-        return f"wins {percent(option.worth)} of games when every layout is played out"
+        return f"wins {percent(candidate.value)} of games when every layout is played out"
     return (
-        f"leads to a win in an estimated {percent(option.worth)} of games, with a "
-        f"{percent(option.progress, 0)} chance that a safe cell follows"
+        f"leads to a win in an estimated {percent(candidate.value)} of games, with a "
+        f"{percent(candidate.progress, 0)} chance that a safe cell follows"
     )
 
 
-def _risk_map(solution: MinesweeperSolution) -> str:
+def _risk_map(solution: Analysis) -> str:
+    """The board as a table of risks in percent, with row and column numbers."""
     marks: dict[float | None, str] = {None: ".", 0: "S", 1: "*"}
     risks = solution.probabilities or []
-    grid = [[marks.get(risk) or risk_mark(risk or 0) for risk in row] for row in risks]
+    grid = [
+        [marks.get(risk) or solution.risk_label((r, c)) for c, risk in enumerate(row)]
+        for r, row in enumerate(risks)
+    ]
     margin = len(str(len(grid) - 1))
     lines = [f"{'':{margin}}  " + "".join(f"{column:3}" for column in range(len(grid[0])))]
     lines += [f"{r:{margin}} |" + "".join(f"{m:>3}" for m in row) for r, row in enumerate(grid)]

@@ -1,6 +1,6 @@
-"""Which numbers are to blame: for a contradiction, or for a cell being certain.
+"""Finds the few numbers that cause a contradiction, or that prove a cell safe or a mine.
 
-Both are one question. A cell is safe by certain numbers if they contradict a mine there.
+Both are the same search: some numbers prove a cell safe if they contradict a mine on it.
 """
 
 from __future__ import annotations
@@ -18,36 +18,44 @@ from puzzlepilot.games.minesweeper.rules import (
     MinesweeperBoard,
     neighbours,
 )
-from puzzlepilot.games.minesweeper.solve.count_layouts import Misfit, contradicts
+from puzzlepilot.games.minesweeper.solve.count_layouts import contradicts
+from puzzlepilot.games.minesweeper.solve.probabilities import Contradiction
 from puzzlepilot.geometry import Cell
 
-_REACHES = (1, 2, 3, 5, 8, 16, 32)
+_RADII = (1, 2, 3, 5, 8, 16, 32)
+"""Distances, in cells, within which to look in turn. Most proofs need only the nearest numbers."""
 _LOCAL_BUDGET = 20_000
+"""Steps of counting for one test of whether some numbers conflict."""
 _HIDE_NUMBERS = str.maketrans(NUMBERS, WRONG_FLAG * len(NUMBERS))
-"""A crossed-out flag is a cell that is known to be clear, and says no more."""
+"""Turns numbers into crossed-out flags, which hold no mine and say nothing of their neighbours."""
 
 
 class Conflict(NamedTuple):
+    """Why a position has no layout, for the user."""
+
     cells: tuple[Cell, ...]
     """Numbers that cannot all be right. Empty if it is the mine total that does not fit."""
     message: str
 
 
-def conflict_of(board: MinesweeperBoard, misfit: Misfit) -> Conflict:
+def conflict_of(board: MinesweeperBoard, contradiction: Contradiction) -> Conflict:
+    """Narrow a contradiction down to the numbers, or the total, that cause it."""
     rows = board.rows
-    if misfit.number is None:
+    if contradiction.number is None:
         total = board.mines or 0
-        if total < misfit.fewest:
-            problem = f"the board needs at least {counted(misfit.fewest, 'mine')}"
-        elif total > misfit.most:
-            problem = f"the board has room for at most {counted(misfit.most, 'mine')}"
+        if total < contradiction.fewest:
+            problem = f"the board needs at least {counted(contradiction.fewest, 'mine')}"
+        elif total > contradiction.most:
+            problem = f"the board has room for at most {counted(contradiction.most, 'mine')}"
         else:
             problem = f"the numbers cannot be met with exactly {counted(total, 'mine')}"
         return Conflict((), f"{problem}, but the total is {total:,}")
-    cells = _blame(rows, misfit.number, None, _REACHES)
+    cells = _conflicting_numbers(rows, contradiction.number, None, _RADII)
     if cells is None:
-        where = place(misfit.number)
-        return Conflict((misfit.number,), f"the numbers linked to {where} cannot all be right")
+        where = place(contradiction.number)
+        return Conflict(
+            (contradiction.number,), f"the numbers linked to {where} cannot all be right"
+        )
     if len(cells) > 1:
         return Conflict(cells, f"{name_numbers(rows, cells)} cannot all be right")
     around = [rows[r][c] for r, c in neighbours(cells[0], board.height, board.width)]
@@ -60,43 +68,46 @@ def conflict_of(board: MinesweeperBoard, misfit: Misfit) -> Conflict:
 
 
 def prove(
-    rows: Sequence[str], cell: Cell, *, mine: bool, reaches: Sequence[int] = _REACHES
+    rows: Sequence[str], cell: Cell, *, mine: bool, radii: Sequence[int] = _RADII
 ) -> tuple[Cell, ...] | None:
-    """Numbers that by themselves prove the cell a mine, or safe. None of them can be spared.
+    """A minimal set of numbers that prove the cell a mine, or safe, without the total.
 
-    None if those within reach do not prove it.
+    None if the numbers within the largest of `radii` do not prove it.
     """
-    return _blame(rows, cell, WRONG_FLAG if mine else MINE, reaches)
+    return _conflicting_numbers(rows, cell, WRONG_FLAG if mine else MINE, radii)
 
 
 def name_numbers(rows: Sequence[str], cells: Sequence[Cell], most: int = 8) -> str:
-    """`the 1 at (0,2) and the 2 at (1,2)`."""
+    """The numbers in words: `the 1 at (0,2) and the 2 at (1,2)`."""
     names = [f"the {rows[r][c]} at {place((r, c))}" for r, c in cells[:most]]
     if len(cells) > most:
         names.append(counted(len(cells) - most, "more number"))
     return listed(names)
 
 
-def _blame(
-    rows: Sequence[str], centre: Cell, supposed: str | None, reaches: Sequence[int]
+def _conflicting_numbers(
+    rows: Sequence[str], centre: Cell, supposed: str | None, radii: Sequence[int]
 ) -> tuple[Cell, ...] | None:
-    """The nearest numbers that conflict, once `centre` is taken to hold the `supposed` symbol."""
-    for reach in reaches:
-        numbers, conflict = _window(rows, centre, supposed, reach)
+    """A minimal set of numbers near `centre` that conflict, or None if none is found.
+
+    `centre` is taken to hold the `supposed` symbol, if one is given.
+    """
+    for radius in radii:
+        numbers, conflict = _window(rows, centre, supposed, radius)
         if conflict(numbers):
-            return tuple(sorted(_needed([], numbers, conflict)))
-        if reach >= max(len(rows), len(rows[0])):
+            return tuple(sorted(_minimal_conflict([], numbers, conflict)))
+        if radius >= max(len(rows), len(rows[0])):
             break
     return None
 
 
 def _window(
-    rows: Sequence[str], centre: Cell, supposed: str | None, reach: int
+    rows: Sequence[str], centre: Cell, supposed: str | None, radius: int
 ) -> tuple[list[Cell], Callable[[list[Cell]], bool]]:
-    """The numbers within reach, nearest first, and a test of whether some of them conflict."""
+    """The numbers within `radius`, nearest first, and a test of whether some of them conflict."""
     row, column = centre
-    top, left = max(row - reach - 1, 0), max(column - reach - 1, 0)
-    lines = [line[left : column + reach + 2] for line in rows[top : row + reach + 2]]
+    top, left = max(row - radius - 1, 0), max(column - radius - 1, 0)
+    lines = [line[left : column + radius + 2] for line in rows[top : row + radius + 2]]
     width, shown = len(lines[0]), "".join(lines)
     blank = bytearray(shown.translate(_HIDE_NUMBERS), "ascii")
     if supposed:
@@ -104,7 +115,7 @@ def _window(
     places = {}
     for number in re.finditer("[0-8]", shown):
         r, c = divmod(number.start(), width)
-        if max(abs(top + r - row), abs(left + c - column)) <= reach:
+        if max(abs(top + r - row), abs(left + c - column)) <= radius:
             places[top + r, left + c] = number.start()
 
     def conflict(numbers: list[Cell]) -> bool:
@@ -116,14 +127,14 @@ def _window(
     return sorted(places, key=lambda at: (at[0] - row) ** 2 + (at[1] - column) ** 2), conflict
 
 
-def _needed(
-    kept: list[Cell], doubtful: list[Cell], conflict: Callable[[list[Cell]], bool]
+def _minimal_conflict(
+    kept: list[Cell], suspects: list[Cell], conflict: Callable[[list[Cell]], bool]
 ) -> list[Cell]:
-    """Those of `doubtful` that `kept` needs for a conflict, by halving (Junker's QuickXplain)."""
-    if len(doubtful) == 1:
-        return doubtful
-    near, far = doubtful[: len(doubtful) // 2], doubtful[len(doubtful) // 2 :]
+    """A minimal part of `suspects` that conflicts together with `kept` (Junker's QuickXplain)."""
+    if len(suspects) == 1:
+        return suspects
+    near, far = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
     if conflict(kept + near):
-        return _needed(kept, near, conflict)
-    far = _needed(kept + near, far, conflict)
-    return far if conflict(kept + far) else _needed(kept + far, near, conflict) + far
+        return _minimal_conflict(kept, near, conflict)
+    far = _minimal_conflict(kept + near, far, conflict)
+    return far if conflict(kept + far) else _minimal_conflict(kept + far, near, conflict) + far

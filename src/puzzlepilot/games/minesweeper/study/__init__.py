@@ -12,13 +12,31 @@ from puzzlepilot.errors import InputError
 from puzzlepilot.games.minesweeper import Settings
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
 from puzzlepilot.games.minesweeper.simulate.field import Field, parse_size
-from puzzlepilot.games.minesweeper.study import agents, best, findings, report
 from puzzlepilot.games.minesweeper.study.agent_view import Agent, play
+from puzzlepilot.games.minesweeper.study.agents import (
+    MOST_SOLUTIONS,
+    constraints,
+    greedy,
+    simple,
+    simple_constraints,
+)
+from puzzlepilot.games.minesweeper.study.agents import random as random_agent
+from puzzlepilot.games.minesweeper.study.best import play_game as play_best_game
+from puzzlepilot.games.minesweeper.study.design import (
+    BOARDS,
+    JOKERS,
+    LIMITS_BOARD,
+    OTHER_LIMITS,
+    REVEALED,
+)
+from puzzlepilot.games.minesweeper.study.figures import make_figures
+from puzzlepilot.games.minesweeper.study.findings import check_findings
 from puzzlepilot.options import number, one_of, option, whole_number
 from puzzlepilot.study.flags import EVALUATE, borrowed, several
 from puzzlepilot.study.protocol import Experiment, Match, Outcome, Setting, Study
 
 MOST_SQUARES = 10_000
+"""The largest board that `--board` takes."""
 
 
 def _board(text: str) -> Size:
@@ -29,6 +47,7 @@ def _board(text: str) -> Size:
 
 
 def _share(text: str) -> float:
+    """A share from 0 to 1, written as `0.05` or as `5%`."""
     if text.endswith("%"):
         return number(0, 100)(text[:-1]) / 100
     return number(0, 1)(text)
@@ -36,6 +55,8 @@ def _share(text: str) -> float:
 
 @dataclass(frozen=True)
 class Flags:
+    """Minesweeper's own flags for `evaluate`."""
+
     board: tuple[Size, ...] = option(
         (),
         "beginner, intermediate, expert (the default) or a size such as 30x16/99; or several",
@@ -68,6 +89,7 @@ class Flags:
 
 
 def settings(flags: Flags) -> list[Setting]:
+    """Every combination of the values that the flags list."""
     return [
         {
             "board": str(size),
@@ -79,31 +101,34 @@ def settings(flags: Flags) -> list[Setting]:
         for size in flags.board or [LEVELS["expert"]]
         for rule in flags.first_click
         for share in flags.jokers or [0.0]
-        for limit in flags.solutions or [agents.MOST_SOLUTIONS]
+        for limit in flags.solutions or [MOST_SOLUTIONS]
     ]
 
 
 def study_settings(flags: Flags) -> Sequence[Setting]:
+    """The settings that `--study` plays. Raises `InputError` if flags try to set them too."""
     if flags.board or flags.jokers or flags.solutions or len(flags.first_click) > 1:
         raise InputError(
             "--study sets --board, --jokers and --solutions; it takes one --first-click"
         )
     return [
-        *settings(replace(flags, board=report.BOARDS, jokers=(0.0, report.JOKERS))),
-        *settings(replace(flags, board=(report.LIMITS_BOARD,), solutions=report.OTHER_LIMITS)),
+        *settings(replace(flags, board=BOARDS, jokers=(0.0, JOKERS))),
+        *settings(replace(flags, board=(LIMITS_BOARD,), solutions=OTHER_LIMITS)),
     ]
 
 
 def _plays_in_study(agent: str, setting: Setting) -> bool:
-    return agent == "constraints" or setting["solutions"] == agents.MOST_SOLUTIONS
+    """Whether an agent plays a setting: only `constraints` plays the other solution limits."""
+    return agent == "constraints" or setting["solutions"] == MOST_SOLUTIONS
 
 
 def match(agent: Any, setting: Setting) -> Match:
+    """How to play seeded games in one setting. `agent` is a name, or a user's function."""
     size, modern = parse_size(setting["board"]), setting["first_click"] == "modern"
     jokers = int(setting["jokers"] * size.width * size.height + 0.5)
     if agent == "best":
-        return _best(size, modern, jokers, setting["effort"])
-    turn = _teaching_agent(agent, setting["solutions"]) if isinstance(agent, str) else agent
+        return _best_match(size, modern, jokers, setting["effort"])
+    turn = _study_agent(agent, setting["solutions"]) if isinstance(agent, str) else agent
 
     def play_game(seed: int) -> Outcome:
         field = Field(size, seed, modern=modern)
@@ -113,20 +138,20 @@ def match(agent: Any, setting: Setting) -> Match:
     return Match(play_game)
 
 
-def _teaching_agent(name: str, limit: int) -> Agent:
+def _study_agent(name: str, limit: int) -> Agent:
     by_name: dict[str, Agent] = {
-        "random": agents.random,
-        "simple": agents.simple,
-        "greedy": agents.greedy,
-        "constraints": partial(agents.constraints, limit=limit),
-        "simple-constraints": partial(agents.simple_constraints, limit=limit),
+        "random": random_agent,
+        "simple": simple,
+        "greedy": greedy,
+        "constraints": partial(constraints, limit=limit),
+        "simple-constraints": partial(simple_constraints, limit=limit),
     }
     return by_name[name]
 
 
-def _best(size: Size, modern: bool, jokers: int, effort: int) -> Match:
+def _best_match(size: Size, modern: bool, jokers: int, effort: int) -> Match:
     def play_game(seed: int) -> Outcome:
-        played = best.play_game(size, seed, modern=modern, effort=effort, jokers=jokers)
+        played = play_best_game(size, seed, modern=modern, effort=effort, jokers=jokers)
         return Outcome(played.won, (played.revealed,))
 
     return Match(play_game)
@@ -144,14 +169,14 @@ STUDY = Study(
     },
     settings=settings,
     match=match,
-    measures=(report.REVEALED,),
+    measures=(REVEALED,),
     takes_own_agents=True,
     experiment=Experiment(
         description="the standard boards, five sizes and six densities, with and without jokers",
         settings=study_settings,
         games=20_000,
-        figures=report.figures,
-        findings=findings.findings,
+        figures=make_figures,
+        findings=check_findings,
         plays=_plays_in_study,
     ),
 )

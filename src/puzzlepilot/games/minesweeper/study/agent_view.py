@@ -26,20 +26,21 @@ class Clue:
     mines: int
 
 
-class View:
-    """A square is a number, `row * width + column`. Agents read the attributes and change none.
+class AgentView:
+    """The `game` that an agent is given. Agents read its attributes and change none.
 
-    A mark is final: marking a safe square loses the game, as it could never be opened.
-    Moves are ignored once the game is over, and on squares that are open or marked.
+    A square is a number, `row * width + column`. A mark is final: marking a safe square loses the
+    game, as it could never be opened. Moves are ignored once the game is over, and on squares that
+    are open or marked.
     """
 
-    def __init__(self, field: Field, jokers: int, chance: random.Random) -> None:
+    def __init__(self, field: Field, jokers: int, rng: random.Random) -> None:
         self._field = field
         self._marked: set[int] = set()
         self._touching: defaultdict[int, list[Clue]] = defaultdict(list)
         self.width, self.height, self.mines_left = field.size
         self.jokers = jokers
-        self.random = chance
+        self.random = rng
         self.neighbours = field.around
         self.numbers = field.shown
         """The number on each square; None where it is not open."""
@@ -48,15 +49,17 @@ class View:
         self.clues: dict[int, Clue] = {}
         """The numbers that touch a covered square, by their own square."""
         self.changed: list[Clue] = []
-        """The clues that have changed, for an agent to pop: no other can say anything new."""
+        """Clues that are new or have changed. An agent may pop them, to skip all the others."""
         self.over = False
 
     @property
     def started(self) -> bool:
+        """Whether the first click has been made."""
         return self._field.revealed > 0
 
     def open(self, square: int | Cell, *, joker: bool = False) -> None:
-        """With `joker`, spend one if any is left: a mine is then marked instead of going off.
+        """Open a square. With `joker`, spend one if any is left: a mine is then marked, not set
+        off.
 
         The first click is always safe, and costs no joker.
         """
@@ -73,7 +76,7 @@ class View:
         covered.difference_update(opened)
         for each in opened:
             if each in self._touching:
-                self._settle(each, 0)
+                self._remove_from_clues(each, 0)
         for each in opened:
             mines = self.numbers[each]
             if mines and (around := covered.intersection(self.neighbours[each])):
@@ -84,6 +87,7 @@ class View:
                     self._touching[neighbour].append(clue)
 
     def mark(self, square: int | Cell) -> None:
+        """Mark a square as a mine. If it is safe, the game is lost."""
         square = self._square(square)
         if self.over or square not in self.covered:
             return
@@ -93,7 +97,7 @@ class View:
         self.covered.remove(square)
         self._marked.add(square)
         self.mines_left -= 1
-        self._settle(square, 1)
+        self._remove_from_clues(square, 1)
 
     def board(self) -> MinesweeperBoard:
         """The position, with flags on the marks, as `puzzlepilot.solve` takes it."""
@@ -102,7 +106,8 @@ class View:
             rows[square // self.width][square % self.width] = FLAG
         return MinesweeperBoard(["".join(row) for row in rows], self._field.size.mines)
 
-    def _settle(self, square: int, mines: int) -> None:
+    def _remove_from_clues(self, square: int, mines: int) -> None:
+        """Take a square that held `mines` mines, 0 or 1, out of the clues around it."""
         for clue in self._touching.pop(square, ()):
             clue.covered.remove(square)
             clue.mines -= mines
@@ -112,6 +117,7 @@ class View:
                 del self.clues[clue.square]
 
     def _square(self, square: Any) -> int:
+        """The number of a square given by number or as (row, column). Raises `InputError`."""
         if type(square) is int and 0 <= square < len(self.numbers):
             return square
         with suppress(TypeError, ValueError):
@@ -122,12 +128,13 @@ class View:
         raise InputError(f"there is no square {quoted(square)} on {self._field.size}")
 
 
-Agent = Callable[[View], int | Cell | None]
+Agent = Callable[[AgentView], int | Cell | None]
 """Called again and again until the game is over. It makes moves, or returns a square to open."""
 
 
-def play(agent: Agent, field: Field, jokers: int, chance: random.Random) -> None:
-    game = View(field, jokers, chance)
+def play(agent: Agent, field: Field, jokers: int, rng: random.Random) -> None:
+    """Call the agent until the game is over. Raises `InputError` if a turn changes nothing."""
+    game = AgentView(field, jokers, rng)
     while not game.over:
         before = len(game.covered)
         if (square := agent(game)) is not None:

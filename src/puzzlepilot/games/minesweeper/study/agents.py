@@ -2,31 +2,37 @@
 
 An agent takes one turn: it opens or marks at least one square, and is called again until the game
 is over. A *clue* is a number that still touches covered squares, less the mines marked around it.
-A *joker* opens a square without risk. `View` lists all that an agent can see and do.
+A *joker* opens a square without risk. The *two rules* are: if a clue has no mines left, open its
+squares; if it has as many mines as squares, mark them. `AgentView` lists what an agent can do.
 """
 
 from collections.abc import Mapping
 
-from puzzlepilot.games.minesweeper.study.agent_view import View
-from puzzlepilot.games.minesweeper.study.backtrack import tally
+from puzzlepilot.games.minesweeper.study.agent_view import AgentView
+from puzzlepilot.games.minesweeper.study.backtrack import count_solutions
 
 CORNER = 0
 MOST_SOLUTIONS = 3000
+"""The default of `--solutions`."""
 
 
-def random(game: View) -> None:
+def random(game: AgentView) -> None:
     """Open any covered square. The jokers go on the first ones."""
     game.open(any_covered(game), joker=True)
 
 
-def simple(game: View) -> None:
+def simple(game: AgentView) -> None:
     """Use the two rules. When stuck, open any square, with a joker if there is one."""
     if not two_rules(game):
         game.open(any_covered(game), joker=True)
 
 
-def greedy(game: View) -> None:
-    """Use the two rules. When stuck, open the square whose worst clue is mildest."""
+def greedy(game: AgentView) -> None:
+    """Use the two rules. When stuck, open the square of least risk.
+
+    A square's risk is taken to be the highest density of mines among its clues, or 1/2 if it has
+    none.
+    """
     if not game.started:
         game.open(CORNER)
     elif not two_rules(game):
@@ -38,13 +44,15 @@ def greedy(game: View) -> None:
         open_lowest(game, dict.fromkeys(game.covered, 1 / 2) | risks)
 
 
-def constraints(game: View, limit: int = MOST_SOLUTIONS) -> None:
+def constraints(game: AgentView, limit: int = MOST_SOLUTIONS) -> None:
     """List up to `limit` ways to place the mines, and act on what they have in common."""
     if not game.started:
         start(game)
         return
     clues = [(sorted(clue.covered), clue.mines) for clue in game.clues.values()]
-    solutions, cut_short, times_a_mine = tally(clues, game.mines_left, len(game.covered), limit)
+    solutions, cut_short, times_a_mine = count_solutions(
+        clues, game.mines_left, len(game.covered), limit
+    )
     if not (solutions and times_a_mine):
         game.open(any_covered(game), joker=True)
         return
@@ -62,14 +70,14 @@ def constraints(game: View, limit: int = MOST_SOLUTIONS) -> None:
         open_lowest(game, times_a_mine)
 
 
-def simple_constraints(game: View, limit: int = MOST_SOLUTIONS) -> None:
+def simple_constraints(game: AgentView, limit: int = MOST_SOLUTIONS) -> None:
     """Use the two rules, and the costly listing only when they are stuck."""
     if not two_rules(game):
         constraints(game, limit)
 
 
-def two_rules(game: View) -> bool:
-    """Follow one clue at a time for as long as that decides anything. True if it did."""
+def two_rules(game: AgentView) -> bool:
+    """Apply the two rules for as long as they decide anything. True if they did."""
     before = len(game.covered)
     while game.changed and not game.over:
         clue = game.changed.pop()
@@ -82,19 +90,20 @@ def two_rules(game: View) -> bool:
     return len(game.covered) < before
 
 
-def start(game: View) -> None:
-    """The corner is safe anyway, so the joker for the start goes on a second square."""
+def start(game: AgentView) -> None:
+    """Open the corner. That is safe anyway, so a joker, if there is one, opens a second square."""
     game.open(CORNER)
     if game.jokers and not game.over:
         game.open(any_covered(game), joker=True)
 
 
-def open_lowest(game: View, risks: Mapping[int, float], joker: bool = False) -> None:
+def open_lowest(game: AgentView, risks: Mapping[int, float], joker: bool = False) -> None:
     """Open the square of least risk. If several tie, any of them, with a joker if there is one."""
     least = min(risks.values())
     ties = sorted(square for square, risk in risks.items() if risk == least)
     game.open(game.random.choice(ties), joker=joker or len(ties) > 1)
 
 
-def any_covered(game: View) -> int:
+def any_covered(game: AgentView) -> int:
+    """A covered square, chosen at random."""
     return game.random.choice(sorted(game.covered))

@@ -17,13 +17,15 @@ Clues = Sequence[tuple[list[int], int]]
 UNDECIDED, SAFE, MINE = -1, 0, 1
 
 
-class Tally(NamedTuple):
+class SolutionCounts(NamedTuple):
+    """How many solutions were listed, whether a limit was hit, and how many have each mine."""
+
     solutions: int
     cut_short: bool
     times_a_mine: dict[int, int]
 
 
-def tally(clues: Clues, mines: int, covered: int, limit: int) -> Tally:
+def count_solutions(clues: Clues, mines: int, covered: int, limit: int) -> SolutionCounts:
     """Count up to `limit` solutions, given the mines and the covered squares that are left."""
     search = _search
     if _kernels.compiled():
@@ -32,45 +34,49 @@ def tally(clues: Clues, mines: int, covered: int, limit: int) -> Tally:
         search = _native.backtrack
     # The mine total can make a search wander for long between solutions, so steps are limited too.
     solutions, cut_short, counts = search(clues, mines, covered, limit, 1000 * (1000 + limit))
-    return Tally(solutions, cut_short, dict(counts))
+    return SolutionCounts(solutions, cut_short, dict(counts))
 
 
 def _search(
     clues: Clues, mines: int, covered: int, limit: int, steps: int
 ) -> tuple[int, bool, list[tuple[int, int]]]:
-    # What each number still lacks, as [safe squares, mines]. The mine total is one more such rule.
-    lacks = [[len(around) - owed, owed] for around, owed in clues]
+    """The Python twin of native/minesweeper/backtrack.cpp."""
+    # What each number still needs, as [safe squares, mines]. The total is one more constraint.
+    remaining = [[len(around) - mines_needed, mines_needed] for around, mines_needed in clues]
     total = [covered - mines, mines]
-    frontier = _walk(clues)
-    rules = [[total, *(lacks[clue] for clue in touched)] for touched in frontier.values()]
-    choices = [UNDECIDED] * len(rules)
-    counts = [0] * len(rules)
+    frontier = _frontier_in_order(clues)
+    constraints = [[total, *(remaining[clue] for clue in touched)] for touched in frontier.values()]
+    choices = [UNDECIDED] * len(constraints)
+    counts = [0] * len(constraints)
     solutions = depth = 0
     while depth >= 0 and solutions < limit and steps > 0:
         steps -= 1
-        if depth == len(rules):
+        if depth == len(constraints):
             solutions += 1
             counts = [count + choice for count, choice in zip(counts, choices, strict=True)]
             depth -= 1
             continue
         choice = choices[depth]
         if choice != UNDECIDED:
-            for lack in rules[depth]:
-                lack[choice] += 1
+            for left in constraints[depth]:
+                left[choice] += 1
         if choice == MINE:
             choices[depth] = UNDECIDED
             depth -= 1
             continue
         choices[depth] = choice = choice + 1
-        for lack in rules[depth]:
-            lack[choice] -= 1
-        if all(lack[choice] >= 0 for lack in rules[depth]):
+        for left in constraints[depth]:
+            left[choice] -= 1
+        if all(left[choice] >= 0 for left in constraints[depth]):
             depth += 1
     return solutions, depth >= 0, list(zip(frontier, counts, strict=True))
 
 
-def _walk(clues: Clues) -> dict[int, list[int]]:
-    """The clues that each square touches. Neighbours come together, so a mistake shows early."""
+def _frontier_in_order(clues: Clues) -> dict[int, list[int]]:
+    """The clues that each square touches, with the squares in the order of the search.
+
+    Squares that share a clue come together, so that a wrong choice fails early.
+    """
     touched: dict[int, list[int]] = {}
     for clue, (around, _) in enumerate(clues):
         for square in around:

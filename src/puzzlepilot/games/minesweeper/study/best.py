@@ -1,4 +1,4 @@
-"""The strongest player, over whole seeded games."""
+"""The agent `best`: the player of `solve`, over whole seeded games."""
 
 from __future__ import annotations
 
@@ -8,28 +8,33 @@ from puzzlepilot import _kernels
 from puzzlepilot.games.minesweeper import DEFAULT_EFFORT
 from puzzlepilot.games.minesweeper.rules import Size
 from puzzlepilot.games.minesweeper.simulate.field import Field
-from puzzlepilot.games.minesweeper.solve.count_layouts import Count, count
-from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, first_click, player, safest
+from puzzlepilot.games.minesweeper.solve.count_layouts import count_layouts
+from puzzlepilot.games.minesweeper.solve.guess import EFFORTS, compiled_player, first_click, safest
+from puzzlepilot.games.minesweeper.solve.probabilities import Probabilities
 
 
-class Played(NamedTuple):
+class GameResult(NamedTuple):
+    """Whether a game was won, and how many cells were open at its end."""
+
     won: bool
     revealed: int
 
 
 def play_game(
     size: Size, seed: int, *, modern: bool = False, effort: int = DEFAULT_EFFORT, jokers: int = 0
-) -> Played:
-    """One game, on the board that `Field` deals from the seed."""
+) -> GameResult:
+    """Play one game, on the board that `Field` deals from the seed."""
     row, column = first_click(size.width, size.height, modern=modern)
     start = row * size.width + column
-    if (levels := EFFORTS[effort]) and _kernels.compiled():
-        return Played(*player().play(size, start, modern, seed % 2**64, levels, jokers))
-    return _play_plainly(Field(size, seed, modern=modern), start, jokers)
+    if (limits := EFFORTS[effort]) and _kernels.compiled():
+        return GameResult(
+            *compiled_player().play(size, start, modern, seed % 2**64, limits, jokers)
+        )
+    return _play_safest(Field(size, seed, modern=modern), start, jokers)
 
 
-def _play_plainly(field: Field, start: int, jokers: int) -> Played:
-    """Exact risks, no look-ahead, and a joker on every guess."""
+def _play_safest(field: Field, start: int, jokers: int) -> GameResult:
+    """Play with no search: always guess the safest cell, with a joker while there is one."""
     width, shown = field.size.width, field.shown
     known: set[int] = set()
     waiting = field.open(start)
@@ -41,10 +46,10 @@ def _play_plainly(field: Field, start: int, jokers: int) -> Played:
                     if shown[index] is None and index not in known:
                         waiting += field.open(index)
         text = "".join("*" if i in known else s for i, s in enumerate("".join(field.board().rows)))
-        found = count(
+        found = count_layouts(
             [text[at : at + width] for at in range(0, len(text), width)], field.size.mines
         )
-        assert isinstance(found, Count)
+        assert isinstance(found, Probabilities)
         known.update(row * width + column for row, column in found.mines)
         for row, column in found.safe:
             waiting += field.open(row * width + column)
@@ -55,4 +60,4 @@ def _play_plainly(field: Field, start: int, jokers: int) -> Played:
             else:
                 waiting += field.open(index)
             jokers = max(jokers - 1, 0)
-    return Played(field.won, field.revealed)
+    return GameResult(field.won, field.revealed)

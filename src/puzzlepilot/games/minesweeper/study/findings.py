@@ -6,53 +6,55 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from puzzlepilot.games.minesweeper.study.agents import MOST_SOLUTIONS
-from puzzlepilot.games.minesweeper.study.report import (
+from puzzlepilot.games.minesweeper.study.design import (
     BOARDS,
     DENSITIES,
     JOKERS,
     LIMITS_BOARD,
     OTHER_LIMITS,
     STANDARD,
-    Table,
+    ResultIndex,
 )
 from puzzlepilot.study.protocol import Finding
 from puzzlepilot.study.results import Result
 
 _BACKTRACKERS = ("constraints", "simple-constraints")
 _OTHERS = ("random", "simple", "greedy")
-_GUESSERS = ("simple", "greedy", *_BACKTRACKERS)
+_REASONING_AGENTS = ("simple", "greedy", *_BACKTRACKERS)
 
 
-def findings(results: Sequence[Result]) -> list[Finding]:
-    table = Table(results)
-    if not {*_OTHERS, *_BACKTRACKERS} <= set(table.agents):
+def check_findings(results: Sequence[Result]) -> list[Finding]:
+    """A verdict on each finding. None is given unless all five of the study's agents played."""
+    index = ResultIndex(results)
+    if not {*_OTHERS, *_BACKTRACKERS} <= set(index.agents):
         return []
-    return [test(table) for test in (_backtracking, _greedy, _density, _time, _jokers)]
+    return [test(index) for test in (_backtracking, _greedy, _density, _time, _jokers)]
 
 
 def _finding(claim: str, checks: Sequence[bool], evidence: str) -> Finding:
+    """The claim holds if all its checks pass, and holds in part if some do."""
     if all(checks):
         return Finding(claim, "holds", evidence)
     return Finding(claim, "holds in part" if any(checks) else "does not hold", evidence)
 
 
-def _beats(one: Result, other: Result) -> bool:
-    """By more than their intervals."""
+def _clearly_beats(one: Result, other: Result) -> bool:
+    """Whether one win rate is higher than the other, with no overlap of their intervals."""
     return one.interval[0] > other.interval[1]
 
 
-def _backtracking(table: Table) -> Finding:
+def _backtracking(index: ResultIndex) -> Finding:
     costs = [
-        table.at("constraints", size).seconds_per_game / table.at("simple", size).seconds_per_game
+        index.at("constraints", size).seconds_per_game / index.at("simple", size).seconds_per_game
         for size in STANDARD
     ]
     few, many = (
-        table.at("constraints", LIMITS_BOARD, limit=n) for n in (OTHER_LIMITS[0], OTHER_LIMITS[-1])
+        index.at("constraints", LIMITS_BOARD, limit=n) for n in (OTHER_LIMITS[0], OTHER_LIMITS[-1])
     )
-    usual = table.at("constraints", LIMITS_BOARD)
+    usual = index.at("constraints", LIMITS_BOARD)
     return _finding(
         "Backtracking is costly, and suffers from too many solutions",
-        [min(costs) > 1.2, _beats(many, few)],
+        [min(costs) > 1.2, _clearly_beats(many, few)],
         f"On the standard boards constraints takes {min(costs):.1f} to {max(costs):.1f} times as "
         f"long as simple. On Intermediate it wins {few.win_rate:.1%} with {OTHER_LIMITS[0]} "
         f"solutions, {usual.win_rate:.1%} with {MOST_SOLUTIONS:,} and {many.win_rate:.1%} with "
@@ -60,11 +62,11 @@ def _backtracking(table: Table) -> Finding:
     )
 
 
-def _greedy(table: Table) -> Finding:
-    pairs = [(table.at("simple", size), table.at("greedy", size)) for size in BOARDS]
-    worse = sum(_beats(simple, greedy) for simple, greedy in pairs)
-    better = sum(_beats(greedy, simple) for simple, greedy in pairs)
-    gaps = [table.at("greedy", s).win_rate - table.at("simple", s).win_rate for s in DENSITIES]
+def _greedy(index: ResultIndex) -> Finding:
+    pairs = [(index.at("simple", size), index.at("greedy", size)) for size in BOARDS]
+    worse = sum(_clearly_beats(simple, greedy) for simple, greedy in pairs)
+    better = sum(_clearly_beats(greedy, simple) for simple, greedy in pairs)
+    gaps = [index.at("greedy", s).win_rate - index.at("simple", s).win_rate for s in DENSITIES]
     return _finding(
         "Greedy is poor, above all with few mines",
         [worse > len(BOARDS) / 2, min(gaps[:2]) < min(0, *gaps[3:])],
@@ -74,15 +76,15 @@ def _greedy(table: Table) -> Finding:
     )
 
 
-def _density(table: Table) -> Finding:
+def _density(index: ResultIndex) -> Finding:
     steps = [
-        (table.at(agent, sparse, jokers), table.at(agent, dense, jokers))
-        for agent in table.agents
+        (index.at(agent, sparse, jokers), index.at(agent, dense, jokers))
+        for agent in index.agents
         for jokers in (0, JOKERS)
         for sparse, dense in pairwise(DENSITIES)
     ]
-    falls = sum(_beats(sparse, dense) for sparse, dense in steps)
-    rises = sum(_beats(dense, sparse) for sparse, dense in steps)
+    falls = sum(_clearly_beats(sparse, dense) for sparse, dense in steps)
+    rises = sum(_clearly_beats(dense, sparse) for sparse, dense in steps)
     return _finding(
         "Higher density lowers every win rate",
         [falls > len(steps) / 2, rises == 0],
@@ -91,10 +93,10 @@ def _density(table: Table) -> Finding:
     )
 
 
-def _time(table: Table) -> Finding:
+def _time(index: ResultIndex) -> Finding:
     growth = {
-        agent: table.at(agent, DENSITIES[-1]).seconds_per_game
-        / table.at(agent, DENSITIES[0]).seconds_per_game
+        agent: index.at(agent, DENSITIES[-1]).seconds_per_game
+        / index.at(agent, DENSITIES[0]).seconds_per_game
         for agent in (*_BACKTRACKERS, *_OTHERS)
     }
     return _finding(
@@ -105,15 +107,15 @@ def _time(table: Table) -> Finding:
     )
 
 
-def _jokers(table: Table) -> Finding:
+def _jokers(index: ResultIndex) -> Finding:
     gains = [
-        table.at(agent, size, JOKERS).win_rate - table.at(agent, size).win_rate
-        for agent in _GUESSERS
+        index.at(agent, size, JOKERS).win_rate - index.at(agent, size).win_rate
+        for agent in _REASONING_AGENTS
         for size in BOARDS
     ]
 
     def spreads(jokers: float) -> list[float]:
-        rates = ([table.at(a, size, jokers).win_rate for a in _GUESSERS] for size in BOARDS)
+        rates = ([index.at(a, size, jokers).win_rate for a in _REASONING_AGENTS] for size in BOARDS)
         return [max(own) - min(own) for own in rates]
 
     narrower = sum(

@@ -1,0 +1,44 @@
+"""What solving a position finds, as plain data. `explain` puts it in words, and `draw` in marks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from puzzlepilot.game import Solution
+from puzzlepilot.games.minesweeper.rules import FLAG, MinesweeperBoard
+from puzzlepilot.games.minesweeper.solve.guess import Guess
+from puzzlepilot.games.minesweeper.solve.probabilities import Risks
+from puzzlepilot.geometry import Cell
+
+
+@dataclass(frozen=True)
+class Analysis(Solution[MinesweeperBoard]):
+    """A position's certain cells and risks. `moves` is all the safe cells, or else one guess."""
+
+    safe: Sequence[Cell] = ()
+    certain_mines: Sequence[Cell] = ()
+    probabilities: Risks | None = None
+    """None if the position has no layout."""
+    exact: bool = True
+    """False if the position was too hard to count, so that uncertain risks are estimates."""
+    guess: Guess | None = None
+    """What the search found. It is the move only if no cell is safe."""
+    conflict: Sequence[Cell] = ()
+    """Numbers that cannot all be right, if the position has no layout."""
+    assumed: Mapping[str, float] = field(default_factory=dict)
+    """`mines` or `density`, if the total was not given."""
+
+    def risk(self, cell: Cell) -> float:
+        """The chance of a mine on an unopened cell."""
+        return (self.probabilities and self.probabilities[cell[0]][cell[1]]) or 0.0
+
+    def risk_label(self, cell: Cell) -> str:
+        """An uncertain cell's risk as a whole percentage, from 1 to 99."""
+        return str(min(max(round(100 * self.risk(cell)), 1), 99))
+
+    @cached_property
+    def wrong_flags(self) -> list[Cell]:
+        """The flags that stand on cells proved safe."""
+        return [(r, c) for r, c in self.safe if self.board.rows[r][c] == FLAG]
