@@ -161,6 +161,14 @@ def test_pairs_that_colour_cannot_tell_are_not_guessed():
     assert set(board.unsure) == pairs
 
 
+@pytest.mark.parametrize("correction", ["key-1", "empty"])
+def test_editing_a_square_removes_only_its_own_doubt(correction):
+    board = read(render(BOARD).image.convert("L"))
+    assert [note.split()[0] for note in board.notes] == ["(0,6)", "(1,3)", "(3,2)", "(4,1)"]
+    assert board.edited((0, 6), correction).notes == board.notes[1:]
+    assert board.edited((1, 1), correction).notes == board.notes
+
+
 def test_a_teleporter_without_a_partner_is_unknown():
     lone = replace(BOARD, squares=[s for s in BOARD.squares if s.pos != (3, 6)])
     assert read(render(lone).image).unsure == ((0, 4),)

@@ -97,7 +97,7 @@ def _key_colour(link: int) -> Colour:
 
 
 def overlay(canvas: Canvas, layout: Layout, solution: SlideSolution) -> None:
-    """Draw numbered arrows, dotted teleports, and on each key and its locks the opening move."""
+    """Draw numbered arrows and dotted teleports. A key and its locks get their move's number."""
     side = cell_size(layout)
     width, radius = max(2, side / 14), max(8, side / 4)
     for cell in solution.reachable:

@@ -47,7 +47,7 @@ _TELEPORTER_SYMBOLS = ("blank", "dot", "goal", "other", "teleporter")
 """The symbols that a square with antennas may have."""
 _CERTAIN_ANTENNA = 0.499
 """An antenna whose probability is this far from a half, 1 in 1,000 from certain, is taken as it is.
-That is about where `_UNPAIRED_PRIOR` can no longer overturn it."""
+With less, the rules could not correct a confident mistake; with more, they could invent one."""
 _MOST_DOUBTFUL_ANTENNAS = 8
 """So many are tried in every combination, and each one more doubles the time."""
 _NEIGHBOUR_FACTOR = 12
