@@ -8,6 +8,7 @@ BUILT_FROM := pyproject.toml CMakeLists.txt $(shell find native -type f)
 demo: .venv/core.done
 	$(BIN)/puzzlepilot demo
 
+# The trainers' tests are skipped unless torch is in .venv: `.venv/bin/pip install torch`.
 test: .venv/test.done
 	$(BIN)/pytest -n auto --dist worksteal
 
@@ -15,6 +16,7 @@ lint: .venv/test.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # The kernels' tests under the address and undefined-behaviour sanitisers. Linux with g++ only.
 sanitize: .venv/test.done

@@ -18,6 +18,12 @@ CALLS = {
 }
 CLASSES = {
     "Answer": "game board status moves unsure message to_dict draw",
+    "MinesweeperAnswer": """safe certain_mines probabilities exact conflict wrong_flags reasons
+        assumed win_probability best_moves guess""",
+    "BookwormAnswer": "words_found chances long_shots",
+    "SlideAnswer": "reachable reachable_exact",
+    "PlayOutcome": "game result moves seconds message cause to_dict",
+    "AgentResult": "agent games wins win_rate interval seconds_per_game to_dict",
     "SigmarBoard": "game unsure to_dict labels choices edited",
     "MinesweeperBoard": "game unsure to_dict labels choices edited",
     "BookwormBoard": "game unsure to_dict labels choices edited",
@@ -81,7 +87,8 @@ def test_calls(name):
 
 def test_classes_and_errors():
     for name, attributes in CLASSES.items():
-        assert set(attributes.split()) <= set(dir(getattr(puzzlepilot, name)))
+        kind = getattr(puzzlepilot, name)
+        assert set(attributes.split()) <= {*dir(kind), *inspect.get_annotations(kind)}
     for name, base in ERRORS.items():
         assert issubclass(getattr(puzzlepilot, name), base)
         assert issubclass(getattr(puzzlepilot, name), puzzlepilot.PuzzlePilotError)
@@ -110,5 +117,6 @@ def test_the_keys_of_an_answer(game):
 
 def test_the_keys_of_a_result():
     (result,) = puzzlepilot.evaluate("minesweeper", "simple", games=2, workers=1, board="beginner")
+    assert isinstance(result, puzzlepilot.AgentResult)
     for key in ("agent", "games", "wins", "win_rate", "interval", "seconds_per_game"):
         assert result.to_dict()[key] == pytest.approx(getattr(result, key))

@@ -10,6 +10,7 @@ lists. Everything else is private. Names are imported on first use, to keep star
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from puzzlepilot._version import __version__ as __version__
 from puzzlepilot.errors import (
     BoardError,
     InputError,
@@ -21,29 +22,35 @@ from puzzlepilot.errors import (
 
 if TYPE_CHECKING:
     from puzzlepilot._answer import Answer
+    from puzzlepilot._game_answers import BookwormAnswer, MinesweeperAnswer, SlideAnswer
     from puzzlepilot._library import parse, solve
-    from puzzlepilot.game import Board
+    from puzzlepilot.board import Board
     from puzzlepilot.games.bookworm.rules import BookwormBoard
     from puzzlepilot.games.minesweeper.rules import MinesweeperBoard
     from puzzlepilot.games.sigmar.rules import SigmarBoard
     from puzzlepilot.games.slide.rules import SlideBoard
-    from puzzlepilot.lab import evaluate
-    from puzzlepilot.pilot import play
-
-__version__ = "0.1.0"
+    from puzzlepilot.lab.evaluation import evaluate
+    from puzzlepilot.pilot.records import PlayOutcome
+    from puzzlepilot.pilot.session import play
+    from puzzlepilot.study.results import AgentResult
 
 __all__ = [
+    "AgentResult",
     "Answer",
     "Board",
     "BoardError",
+    "BookwormAnswer",
     "BookwormBoard",
     "InputError",
+    "MinesweeperAnswer",
     "MinesweeperBoard",
     "NoBoardError",
     "OutputError",
+    "PlayOutcome",
     "PuzzlePilotError",
     "SetupError",
     "SigmarBoard",
+    "SlideAnswer",
     "SlideBoard",
     "evaluate",
     "parse",
@@ -51,22 +58,31 @@ __all__ = [
     "solve",
 ]
 
-_HOMES = {
+_MODULES = {
     "Answer": "_answer",
-    "Board": "game",
+    "Board": "board",
     "parse": "_library",
     "solve": "_library",
-    "play": "pilot",
-    "evaluate": "lab",
+    "play": "pilot.session",
+    "PlayOutcome": "pilot.records",
+    "evaluate": "lab.evaluation",
+    "AgentResult": "study.results",
+    "MinesweeperAnswer": "_game_answers",
+    "BookwormAnswer": "_game_answers",
+    "SlideAnswer": "_game_answers",
+    "MinesweeperBoard": "games.minesweeper.rules",
+    "BookwormBoard": "games.bookworm.rules",
+    "SlideBoard": "games.slide.rules",
+    "SigmarBoard": "games.sigmar.rules",
 }
+"""Where each name that is imported on first use is defined."""
 
 if not TYPE_CHECKING:  # A checker that saw this would accept any misspelt name.
 
     def __getattr__(name: str) -> Any:
-        if name not in __all__:
+        if name not in _MODULES:
             raise AttributeError(f"module 'puzzlepilot' has no attribute {name!r}")
-        home = _HOMES.get(name) or f"games.{name.removesuffix('Board').lower()}.rules"
-        return getattr(import_module(f"puzzlepilot.{home}"), name)
+        return getattr(import_module(f"puzzlepilot.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

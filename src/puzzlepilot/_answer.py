@@ -6,11 +6,13 @@ import io
 import json
 import time
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from puzzlepilot._registry import outside_faults
 from puzzlepilot._words import places
+from puzzlepilot.board import Board, Origin, Solution, Status
 from puzzlepilot.errors import BoardError
-from puzzlepilot.game import Board, Origin, Solution, Status
 from puzzlepilot.geometry import Cell
 from puzzlepilot.inputs.item import Failure, Item
 from puzzlepilot.options import make_settings
@@ -22,8 +24,10 @@ if TYPE_CHECKING:
 class Answer:
     """What `solve` returns. It prints as the command prints it, and draws itself in a notebook."""
 
-    def __init__(self, solution: Solution[Any], origin: Origin, seconds: float) -> None:
-        self._solution, self._origin, self._seconds = solution, origin, seconds
+    def __init__(self, item: Item, solution: Solution[Any], seconds: float) -> None:
+        self._game, self._solution, self._seconds = item.game, solution, seconds
+        # The solver may have built a new board, as when a setting completes it.
+        self._board: Board = solution.board._with(unsure=item.board.unsure, _origin=item.origin)
 
     @property
     def game(self) -> str:
@@ -31,8 +35,7 @@ class Answer:
 
     @property
     def board(self) -> Board:
-        board: Board = self._solution.board._from(self._origin)
-        return board
+        return self._board
 
     @property
     def status(self) -> Status:
@@ -48,7 +51,7 @@ class Answer:
     @property
     def unsure(self) -> tuple[Cell, ...]:
         """The cells whose reading is in doubt."""
-        return self._origin.unsure
+        return self.board.unsure
 
     @property
     def message(self) -> str:
@@ -64,7 +67,7 @@ class Answer:
         """The solution on our own drawing of the board."""
         from puzzlepilot.drawing.solution import draw_solution
 
-        return draw_solution(self._solution)
+        return draw_solution(self._game.draw, self._solution)
 
     def __str__(self) -> str:
         verdict = self.message
@@ -76,13 +79,26 @@ class Answer:
     def __repr__(self) -> str:
         return f"<Answer {self.game} {self.status}, {len(self._solution.moves)} moves>"
 
+    if not TYPE_CHECKING:  # A checker that saw this would accept any misspelt name.
+
+        def __getattr__(self, name: str) -> Any:
+            """An outside game's own keys of the JSON line, as attributes."""
+            if name.startswith("_") or name not in self._extras:
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            return _plain(self._extras[name])
+
+    @cached_property
+    def _extras(self) -> dict[str, Any]:
+        """The game's own keys. They may take a while, so they are worked out on first use."""
+        return self._solution.extras()
+
     def _line(self) -> dict[str, Any]:
         line = board_line(self.board)
         line.update(status=self.status, moves=self._solution.moves)
         line["seconds"]["solve"] = round(self._seconds, 6)
         if self.message:
             line["message"] = self.message
-        return line | self._solution.extras()
+        return line | self._extras
 
     def _repr_png_(self) -> bytes:
         stream = io.BytesIO()
@@ -90,40 +106,43 @@ class Answer:
         return stream.getvalue()
 
 
-def solve_item(item: Item, given: Mapping[str, Any]) -> Answer:
+def solve_item(item: Item, given: Mapping[str, Any], kind: type[Answer] = Answer) -> Answer:
     """Solve one input's board, with whichever of the given settings its game has."""
-    settings, solver = make_settings(item.game.settings, given), item.game.solve
-    start = time.perf_counter()
     try:
-        solution = solver.solve(item.board, item.game.prepared(settings))
+        with outside_faults(item.game, "while solving", alone=True):
+            settings, solver = make_settings(item.game.settings, given), item.game.solve
+            start = time.perf_counter()
+            solution = solver.solve(item.board, item.game.prepared(settings))
+            answer = kind(item, solution, time.perf_counter() - start)
     except BoardError as error:
         raise item.locate(error) from None
-    return Answer(solution, item.origin, time.perf_counter() - start)
+    return answer
 
 
 def board_line(board: Board) -> dict[str, Any]:
     """The line that `parse --json` prints."""
-    return _line(board._origin, board.game, "ok", board.to_dict())
+    return _line(board._origin, board.game, "ok", board)
 
 
 def failure_line(failure: Failure, message: str) -> dict[str, Any]:
+    """The line that `--json` prints for an input that gave no board."""
     game = failure.game.name if failure.game else None
     return _line(failure.origin, game, "error", None) | {"error": message}
 
 
-def doubts(origin: Origin) -> list[str]:
-    """What the user must be told about a reading."""
-    unsure = [f"unsure of the cells at {places(origin.unsure)}"] if origin.unsure else []
-    return [*unsure, *origin.notes]
+def doubts(board: Board) -> list[str]:
+    """The warnings about a board that was read from a picture: unsure cells, and notes."""
+    unsure = [f"unsure of the cells at {places(board.unsure)}"] if board.unsure else []
+    return [*unsure, *board._origin.notes]
 
 
-def _line(origin: Origin, game: str | None, status: str, board: object) -> dict[str, Any]:
-    line = {
+def _line(origin: Origin, game: str | None, status: str, board: Board | None) -> dict[str, Any]:
+    line: dict[str, Any] = {
         "source": origin.source,
         "game": game,
         "status": status,
-        "board": board,
-        "unsure": origin.unsure,
+        "board": None if board is None else board.to_dict(),
+        "unsure": () if board is None else board.unsure,
         "moves": [],
         "seconds": {"read": round(origin.seconds, 6), "solve": 0.0},
     }

@@ -99,5 +99,7 @@ IMAGE_FORMATS = {
     ".tif": "TIFF",
     ".tiff": "TIFF",
     ".ppm": "PPM",
+    ".avif": "AVIF",
 }
+"""The picture formats that we read and write: Pillow's name for each, by file ending."""
 _SAVE_OPTIONS = {"PNG": {"compress_level": 3}, "JPEG": {"quality": 92}, "WEBP": {"quality": 92}}

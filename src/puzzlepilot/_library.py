@@ -1,16 +1,17 @@
-"""The library's `parse` and `solve`."""
+"""The library's `parse` and `solve`. Their overloads give a type checker each game's classes."""
 
 from __future__ import annotations
 
 import io
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from puzzlepilot._answer import Answer, solve_item
+from puzzlepilot._game_answers import ANSWER_CLASSES, BookwormAnswer, MinesweeperAnswer, SlideAnswer
 from puzzlepilot._registry import candidates, check_setting_names, game_named
+from puzzlepilot.board import Board, Origin
 from puzzlepilot.errors import InputError
-from puzzlepilot.game import Board, Origin
 from puzzlepilot.inputs.boards import item_from_dict
 from puzzlepilot.inputs.item import Item, item_from_picture
 from puzzlepilot.inputs.sources import items_in_stream, items_of, single
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL.Image import Image
 
+    from puzzlepilot.games.bookworm.rules import BookwormBoard
+    from puzzlepilot.games.minesweeper.rules import MinesweeperBoard
+    from puzzlepilot.games.sigmar.rules import SigmarBoard
+    from puzzlepilot.games.slide.rules import SlideBoard
     from puzzlepilot.vision.picture import Picture
 
 Source: TypeAlias = (
@@ -26,6 +31,16 @@ Source: TypeAlias = (
 )
 
 
+@overload
+def parse(source: Source, *, game: Literal["minesweeper"]) -> MinesweeperBoard: ...
+@overload
+def parse(source: Source, *, game: Literal["bookworm"]) -> BookwormBoard: ...
+@overload
+def parse(source: Source, *, game: Literal["slide"]) -> SlideBoard: ...
+@overload
+def parse(source: Source, *, game: Literal["sigmar"]) -> SigmarBoard: ...
+@overload
+def parse(source: Source, *, game: str | None = None) -> Board: ...
 def parse(source: Source, *, game: str | None = None) -> Board:
     """The board in a screenshot: a path, a file's bytes, a Pillow image or an RGB array.
 
@@ -35,13 +50,32 @@ def parse(source: Source, *, game: str | None = None) -> Board:
     return _item(source, game).board
 
 
+@overload
+def solve(
+    source: Source, *, game: Literal["minesweeper"], **settings: Any
+) -> MinesweeperAnswer: ...
+@overload
+def solve(source: Source, *, game: Literal["bookworm"], **settings: Any) -> BookwormAnswer: ...
+@overload
+def solve(source: Source, *, game: Literal["slide"], **settings: Any) -> SlideAnswer: ...
+@overload
+def solve(
+    source: MinesweeperBoard, *, game: str | None = None, **settings: Any
+) -> MinesweeperAnswer: ...
+@overload
+def solve(source: BookwormBoard, *, game: str | None = None, **settings: Any) -> BookwormAnswer: ...
+@overload
+def solve(source: SlideBoard, *, game: str | None = None, **settings: Any) -> SlideAnswer: ...
+@overload
+def solve(source: Source, *, game: str | None = None, **settings: Any) -> Answer: ...
 def solve(source: Source, *, game: str | None = None, **settings: Any) -> Answer:
     """Solve a board, or whatever `parse` takes. A game's flags are keywords: `old_rules=True`.
 
     A board that cannot be won is no error: see `Answer.status`.
     """
     check_setting_names(settings)
-    return solve_item(_item(source, game), settings)
+    item = _item(source, game)
+    return solve_item(item, settings, ANSWER_CLASSES.get(item.game.name, Answer))
 
 
 def _item(source: Source, game: str | None) -> Item:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from puzzlepilot._registry import outside_faults
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.game import Game, Reading
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 _NO_BOARD = "no board found"
 _FEW_UNSURE = 3
+"""A reading with more unsure cells than this is weak."""
 
 
 def read_picture(
@@ -23,33 +25,36 @@ def read_picture(
 ) -> tuple[Game, Reading[Any]]:
     """The first of these games that finds its board, and its reading.
 
-    A weak reading counts only if no other game finds a firm one.
+    A weak reading (see `_is_weak`) counts only if no other game finds a better one.
     `previous` is the reading of an earlier frame of the same window; its game is tried first.
     """
     last = previous.board.game if previous else None
     reason = ""
     weak: list[tuple[Game, Reading[Any]]] = []
     for game in sorted(games, key=lambda game: game.name != last):
-        if not game.has("read", "read"):
-            continue
         start = time.perf_counter()
         try:
-            reading = game.read.read(picture, previous if game.name == last else None)
+            with outside_faults(game, "on a picture", alone=len(games) == 1, expected=NoBoardError):
+                if not game.has("read", "read"):
+                    reason = f"{game.title} cannot be read from a picture"
+                    continue
+                reading = game.read.read(picture, previous if game.name == last else None)
+                if not isinstance(reading, Reading):
+                    raise TypeError("read must return a Reading, or raise NoBoardError")
+                _log.info("read %s in %.0f ms", game.title, _milliseconds_since(start))
+                if game.name == last or not _is_weak(reading):
+                    return game, reading
+                weak.append((game, reading))
         except NoBoardError as refusal:
             reason = str(refusal).removeprefix(_NO_BOARD).lstrip(":; ")
             _log.info("not %s: %s (%.0f ms)", game.title, refusal, _milliseconds_since(start))
-        else:
-            _log.info("read %s in %.0f ms", game.title, _milliseconds_since(start))
-            if game.name == last or not _is_weak(reading):
-                return game, reading
-            weak.append((game, reading))
     if weak:
         return weak[0]
     raise NoBoardError(f"{_NO_BOARD}: {reason}" if reason and len(games) == 1 else _NO_BOARD)
 
 
 def _is_weak(reading: Reading[Any]) -> bool:
-    """Whether it may come from another game's picture, as a grid of blank cells does."""
+    """Whether a reading may be of another game's picture: many cells unsure, or all alike."""
     return len(reading.unsure) > _FEW_UNSURE or len(set(reading.board.labels().values())) == 1
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
-from puzzlepilot.game import Board, Reading
+from puzzlepilot.board import Board, Reading
 from puzzlepilot.geometry import Cell, Point
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ import pytest
 from PIL import Image
 
 import puzzlepilot
-from puzzlepilot._registry import games
+from puzzlepilot._registry import broken_games, games
 from puzzlepilot.drawing.debug import debug_picture
 from puzzlepilot.drawing.solution import draw_solution
 from puzzlepilot.game import Board, Game, Rendering
@@ -26,7 +26,12 @@ from puzzlepilot.geometry import Box
 from puzzlepilot.pilot.simulation import play_simulated
 from puzzlepilot.vision.picture import Picture
 
-pytestmark = pytest.mark.parametrize("game", games(), ids=lambda game: game.name)
+_INSTALLED = {game.name: game for game in games()}
+_BROKEN = {name: fault for name, fault in broken_games().items() if name not in _INSTALLED}
+
+pytestmark = pytest.mark.parametrize(
+    "game", [*_INSTALLED.values(), *_BROKEN.values()], ids=[*_INSTALLED, *_BROKEN]
+)
 
 _ODD_VALUES: tuple[Any, ...] = (None, True, -1, 10**30, 1.5, float("nan"), "", "\0é", [], [[]], {})
 
@@ -34,6 +39,13 @@ _ODD_VALUES: tuple[Any, ...] = (None, True, -1, 10**30, 1.5, float("nan"), "", "
 @pytest.fixture(autouse=True)
 def nothing_taught(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("PUZZLEPILOT_HOME", str(tmp_path))
+
+
+@pytest.fixture(autouse=True)
+def game_loads(game: Game | str) -> None:
+    """A game that does not load must fail its tests, and not just have none."""
+    if isinstance(game, str):
+        pytest.fail(game, pytrace=False)
 
 
 @cache
@@ -118,9 +130,9 @@ def test_it_finds_no_board_where_there_is_none(game: Game) -> None:
 def test_solution_and_reading_can_be_drawn(game: Game) -> None:
     picture = Picture(_drawn(game).image)
     reading = game.read.read(picture)
-    drawn = draw_solution(puzzlepilot.solve(reading.board)._solution, picture, reading)
+    drawn = draw_solution(game.draw, puzzlepilot.solve(reading.board)._solution, picture, reading)
     assert drawn.tobytes() != picture.image.resize(drawn.size).tobytes()
-    assert debug_picture(picture, reading).width > 0
+    assert debug_picture(picture, reading, game.title).width > 0
     assert Image.open(io.BytesIO(_dealt(game)._repr_png_())).size == picture.image.size
     whole = Box(0, 0, picture.width, picture.height)
     assert all(whole.contains(box.centre) for box in reading.controls.values())

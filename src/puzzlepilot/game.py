@@ -6,189 +6,53 @@ package, and the modules of that package are its *parts*:
     formats    boards to and from JSON and text       (`Formats`)
     read       pixels to a board                      (`Reader`)
     solve      a board to moves                       (`Solver`)
-    draw       a board and its solution to pixels     (`Artist`)
+    draw       a board and its solution to pixels     (`puzzlepilot.drawing.solution.Artist`)
     controls   moves to clicks or keys                (`puzzlepilot.actions.Controls`)
     simulate   dealt boards and a playable copy       (`puzzlepilot.actions.Simulator`)
-    study      agents to compare; optional            (`puzzlepilot.lab`)
+    study      agents to compare                      (`puzzlepilot.study.protocol`)
 
 A part is imported when it is first needed, so a command pays only for what it uses. A small game
 may define all the functions in the one module that it names. No part touches the operating
 system's screen, mouse or clock.
+
+Only the functions in `REQUIRED` must be there. Without any other, the commands that need it say
+so, and the rest work.
 """
 
 from __future__ import annotations
 
-import copy
-import io
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    ClassVar,
-    Generic,
-    Literal,
-    NamedTuple,
-    Protocol,
-    Self,
-    TypeVar,
-    cast,
-)
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from puzzlepilot.geometry import Axes, Box, Cell, Layout
+from puzzlepilot.board import RENDERERS, Board, Hint, Reading, Remark, Rendering, Solution, Status
+from puzzlepilot.errors import InputError
 from puzzlepilot.options import NoSettings
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-    from PIL.Image import Image
-
     from puzzlepilot.actions import Controls, Simulator
-    from puzzlepilot.drawing.canvas import Canvas
+    from puzzlepilot.drawing.solution import Artist
     from puzzlepilot.vision.memory import Examples
     from puzzlepilot.vision.picture import Picture
 
-Status = Literal["ok", "unsolvable", "undecided"]
+__all__ = ["Board", "Game", "Hint", "Reading", "Remark", "Rendering", "Solution", "Status"]
 
-
-class Origin(NamedTuple):
-    """Where a board came from, and how far its reading can be trusted."""
-
-    source: str | None = None
-    line: int | None = None
-    """Where it starts in a file of many boards."""
-    seconds: float = 0.0
-    unsure: tuple[Cell, ...] = ()
-    notes: tuple[str, ...] = ()
-    layout: Layout | None = None
-
-
-class Board(ABC):
-    """One position. Subclasses are frozen dataclasses that raise `BoardError` when malformed."""
-
-    game: ClassVar[str]
-    _origin = Origin()
-
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]:
-        """The board file's JSON, `game` included."""
-
-    @abstractmethod
-    def __str__(self) -> str:
-        """A diagram for the terminal."""
-
-    @abstractmethod
-    def labels(self) -> Mapping[Cell, str]:
-        """What each cell holds: one word for each entry of `choices`, joined by spaces."""
-
-    @abstractmethod
-    def choices(self) -> Mapping[str, Sequence[str]]:
-        """The words that a label may use, by what they say: `{"letter": [...], "kind": [...]}`."""
-
-    @abstractmethod
-    def edited(self, cell: Cell, label: str) -> Self:
-        """A copy in which one cell holds something else."""
-
-    @property
-    def unsure(self) -> tuple[Cell, ...]:
-        """The cells whose reading is in doubt, if the board was read from a picture."""
-        return self._origin.unsure
-
-    def _from(self, origin: Origin) -> Self:
-        board = copy.copy(self)
-        object.__setattr__(board, "_origin", origin)
-        return board
-
-    def _repr_png_(self) -> bytes:
-        from puzzlepilot._registry import game_named
-
-        stream = io.BytesIO()
-        game_named(self.game).draw.render(self).image.save(stream, "PNG")
-        return stream.getvalue()
-
-
-B = TypeVar("B", bound=Board)
-
-
-@dataclass(frozen=True)
-class Reading(Generic[B]):
-    """What a reader saw in one picture. Boxes and axes are in that picture's pixels."""
-
-    board: B
-    layout: Layout
-    confidence: Mapping[Cell, float] = field(default_factory=dict)
-    """From 0 to 1. A cell that is left out is certain."""
-    unsure: tuple[Cell, ...] = ()
-    notes: tuple[str, ...] = ()
-    """Sentences for the user, such as why a cell is unsure."""
-    controls: Mapping[str, Box] = field(default_factory=dict)
-    """Buttons by name. The pilot clicks on nothing but these and the cells."""
-    axes: Axes | None = None
-    features: Mapping[Cell, NDArray[Any]] = field(default_factory=dict)
-    """What the classifier saw of each cell, as a small grey or RGB array, for `debug`."""
-    details: Any = None
-    """The game's own record: what its controls need, or what speeds up the next reading."""
-
-
-class Hint(NamedTuple):
-    """One move in words, and the cells that it touches, in order."""
-
-    text: str
-    cells: Sequence[Cell] = ()
-
-
-class Remark(NamedTuple):
-    """What the solver knows of one cell: a few characters to print on it, and the reason."""
-
-    mark: str
-    reason: str = ""
-    tone: Literal["good", "bad", "neutral"] = "neutral"
-
-
-@dataclass(frozen=True)
-class Solution(Generic[B]):
-    """A solver's result. A game subclasses it to explain its moves and to add JSON keys."""
-
-    board: B
-    status: Status
-    moves: Sequence[Any] = ()
-    """Ready for JSON. Tuples are written as lists."""
-    message: str = ""
-    """One line: why there is no solution, or what was assumed."""
-
-    ranked: ClassVar[bool] = False
-    """True if the moves are alternatives, best first, and not steps to make in turn."""
-
-    def hints(self) -> Sequence[Hint]:
-        """One hint for each move."""
-        return [Hint(str(move)) for move in self.moves]
-
-    def remarks(self) -> Mapping[Cell, Remark]:
-        """Notes on single cells, for the review page."""
-        return {}
-
-    def extras(self) -> dict[str, Any]:
-        """The game's own keys in the `--json` line."""
-        return {}
-
-    def describe(self) -> str:
-        """The text that `solve` prints between the board and the message."""
-        return "\n".join(f"{n:3}. {hint.text}" for n, hint in enumerate(self.hints(), 1))
-
-
-class Rendering(NamedTuple):
-    """A board in our own artwork, and where its cells are."""
-
-    image: Image
-    layout: Layout
+REQUIRED = {
+    "formats": ("recognise", "is_whole_line", "from_dict", "from_text"),
+    "solve": ("solve",),
+}
+"""The functions that every game must have, by part."""
 
 
 class Formats(Protocol):
-    """Malformed input raises `BoardError`. Text arrives decoded, with `\\n` line ends."""
+    """A game's `formats` part.
+
+    Malformed input raises `BoardError`. Text arrives decoded, with `\\n` line ends.
+    """
 
     def recognise(self, content: str | Mapping[str, Any]) -> float:
         """How much a text, or JSON without `game`, looks like this game: 0 (not at all) to 1.
@@ -210,6 +74,8 @@ class Formats(Protocol):
 
 
 class Reader(Protocol):
+    """A game's `read` part."""
+
     def read(self, picture: Picture, previous: Reading[Any] | None = None) -> Reading[Any]:
         """Find and read the board, or raise `NoBoardError` soon: other games wait their turn.
 
@@ -225,20 +91,14 @@ class Reader(Protocol):
 
 
 class Solver(Protocol):
+    """A game's `solve` part."""
+
     def solve(self, board: Any, settings: Any) -> Solution[Any]:
         """Solve the board, and touch no file. `settings` is an instance of `Game.settings`.
 
         A game that needs files, such as a word list, also defines `prepare(settings)`. That loads
         them, and `solve` is then given its result in place of the settings.
         """
-
-
-class Artist(Protocol):
-    def render(self, board: Any) -> Rendering:
-        """Draw the board in our own artwork, which the game's reader can read back."""
-
-    def overlay(self, canvas: Canvas, layout: Layout, solution: Any) -> None:
-        """Draw a solution over a screenshot or a rendering."""
 
 
 @dataclass(frozen=True)
@@ -259,12 +119,17 @@ class Game:
     The more kinds of picture a reader accepts, the later it should come.
     """
 
+    def __post_init__(self) -> None:
+        RENDERERS.setdefault(self.name, lambda board: self.draw.render(board))
+
     def part(self, name: str) -> ModuleType:
         """The module of this name in the game's package, or else the package itself."""
-        package = import_module(self.package)
-        if hasattr(package, "__path__") and find_spec(f"{self.package}.{name}"):
-            return import_module(f"{self.package}.{name}")
-        return package
+        return import_module(f"{self.package}.{name}" if self.has_module(name) else self.package)
+
+    def has_module(self, part: str) -> bool:
+        """Whether a part has a module of its own. That module is not imported."""
+        is_package = hasattr(import_module(self.package), "__path__")
+        return is_package and find_spec(f"{self.package}.{part}") is not None
 
     def has(self, part: str, function: str) -> bool:
         """Whether the game fills in an optional function."""
@@ -276,30 +141,47 @@ class Game:
 
     @cached_property
     def formats(self) -> Formats:
-        return cast(Formats, self.part("formats"))
+        return cast(Formats, _Part(self, "formats"))
 
     @cached_property
     def read(self) -> Reader:
-        return cast(Reader, self.part("read"))
+        return cast(Reader, _Part(self, "read"))
 
     @cached_property
     def solve(self) -> Solver:
-        return cast(Solver, self.part("solve"))
+        return cast(Solver, _Part(self, "solve"))
 
     @cached_property
     def draw(self) -> Artist:
-        return cast(Artist, self.part("draw"))
+        return cast("Artist", _Part(self, "draw"))
 
     @cached_property
     def controls(self) -> Controls:
-        return cast("Controls", self.part("controls"))
+        return cast("Controls", _Part(self, "controls"))
 
     @cached_property
     def simulate(self) -> Simulator:
-        return cast("Simulator", self.part("simulate"))
+        return cast("Simulator", _Part(self, "simulate"))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Workers look the game up again: the cached modules above cannot be pickled.
-        from puzzlepilot._registry import game_named
+        # Only the fields: the cached parts above hold modules, which cannot be pickled.
+        return type(self), tuple(getattr(self, entry.name) for entry in fields(self))
 
-        return game_named, (self.name,)
+
+class MissingFunctionError(InputError, AttributeError):
+    """A command needs an optional function that the game does not have."""
+
+
+class _Part:
+    """The module of one part, with a message for the user in place of a bare `AttributeError`."""
+
+    def __init__(self, game: Game, name: str) -> None:
+        self._game, self._name, self._module = game, name, game.part(name)
+
+    def __getattr__(self, function: str) -> Any:
+        try:
+            return getattr(self._module, function)
+        except AttributeError:
+            raise MissingFunctionError(
+                f"{self._game.title} cannot do this: its {self._name} part has no {function!r}"
+            ) from None

@@ -48,6 +48,7 @@ PICTURES = {
     "bmp": lambda: saved(IMAGE, "BMP"),
     "gif": lambda: saved(IMAGE, "GIF"),
     "tiff": lambda: saved(IMAGE, "TIFF"),
+    "avif": lambda: saved(IMAGE, "AVIF", quality=90, speed=10),
     "ppm": lambda: saved(IMAGE, "PPM"),
 }
 
@@ -57,6 +58,33 @@ def test_pictures_under_a_wrong_name(kind, tmp_path):
     path = tmp_path / "снимок 屏幕 [1].txt"
     path.write_bytes(PICTURES[kind]())
     assert puzzlepilot.parse(path) == BOARD
+
+
+def test_a_folder_gives_its_avif_pictures(cli, tmp_path):
+    (tmp_path / "shot.AVIF").write_bytes(PICTURES["avif"]())
+    assert [line["board"] for line in cli("parse", "--json", tmp_path).lines] == [BOARD.to_dict()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("title", ["BM", "BMX für heute", "P1 2 2", "P6 again", "GIF89a", "%!PS"])
+def test_a_title_is_not_taken_for_a_pictures_signature(title, encoding):
+    assert puzzlepilot.parse(f"{title}\n{FILE}".encode(encoding)) == BOARD
+
+
+def test_a_format_that_needs_another_program_is_not_opened():
+    with pytest.raises(InputError, match="neither text nor"):
+        puzzlepilot.parse(saved(IMAGE.reduce(20), "EPS").replace(b"\n", b"\n%\0\0\0\0\n", 1))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["1#\n##", "1\xa0#\n#\xa0#\n"])
+def test_the_shortest_texts_in_each_encoding(text, encoding):
+    assert puzzlepilot.parse(text.encode(encoding)).rows == ("1#", "##")
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_utf_16_whose_head_ends_inside_a_character(padding):
+    assert puzzlepilot.parse(f"{padding}a{'💣' * 2000}\n{FILE}".encode("utf-16")) == BOARD
 
 
 def test_images_and_arrays():

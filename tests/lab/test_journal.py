@@ -64,7 +64,7 @@ def test_a_torn_last_line_costs_only_its_games(tmp_path, played):
 
 
 def test_format_1_still_resumes(tmp_path, played, monkeypatch):
-    monkeypatch.setattr("puzzlepilot.lab.plan.__version__", "0.1.0")
+    monkeypatch.setattr("puzzlepilot.lab.evaluation.__version__", "0.1.0")
     shutil.copy(FORMAT_1, tmp_path / "games.jsonl")
     (result,) = run(tmp_path)
     assert (played, result.wins) == ([], 16)

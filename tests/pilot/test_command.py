@@ -2,12 +2,13 @@
 
 import json
 import signal
+from functools import partial
 
 import pytest
 
 pytest.importorskip("Xlib")
 
-from puzzlepilot.games.sigmar.command import run as sigmars_garden
+from puzzlepilot.cli import game_scripts
 from puzzlepilot.games.sigmar.simulate import Garden
 from tests.support import lamps
 from tests.support.garden import RealGarden
@@ -59,7 +60,7 @@ def test_sigmar_is_won_despite_lost_clicks_and_a_resized_window(x):
 def test_sigmars_garden_with_no_mode_wins_and_presses_new_game(x, cli):
     table = QuickGarden(0)
     with StandIn(table) as window:
-        outcome = cli(command=sigmars_garden)
+        outcome = cli(command=partial(game_scripts.run, "sigmar"))
         assert outcome.status == 0 and window.results == ["won"] and table.marbles
 
 

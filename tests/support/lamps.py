@@ -125,4 +125,4 @@ def table(seed):
 def only_lamps(monkeypatch):
     """Makes the toy game the one installed game, with a stand-in for its debug picture."""
     monkeypatch.setattr(_registry, "games", lambda: (GAME,))
-    monkeypatch.setattr("puzzlepilot.drawing.debug.debug_picture", lambda seen, _: seen.image)
+    monkeypatch.setattr("puzzlepilot.drawing.debug.debug_picture", lambda seen, *_: seen.image)

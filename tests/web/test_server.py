@@ -105,6 +105,14 @@ def test_a_question_must_be_an_object(guard, body):
     assert ask(guard, "answer", body) == (400, {"error": "the request is not a JSON object"})
 
 
+def test_a_correction_clears_only_its_own_cells_doubt(guard):
+    record = {"board": {"game": "minesweeper", "rows": ["1#", "##"]}, "unsure": [[0, 0], [1, 1]]}
+    opened = ask(guard, "open", record)[1]
+    assert opened["board"]["unsure"] == record["unsure"]
+    question = {"sheet": opened["id"], "corrections": [{"at": [0, 0], "label": "2"}]}
+    assert ask(guard, "board", question)[1]["unsure"] == [[1, 1]]
+
+
 def test_old_boards_make_room(guard):
     sheets = [ask(guard, "open", b"P G")[1]["id"] for _ in range(MOST_SHEETS + 1)]
     assert [ask(guard, "sheet", {"sheet": sheet})[0] for sheet in sheets[:2]] == [400, 200]

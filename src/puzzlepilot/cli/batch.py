@@ -3,34 +3,33 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from puzzlepilot._answer import doubts, failure_line
+from puzzlepilot._explain import explain
 from puzzlepilot._progress import progress
 from puzzlepilot._registry import candidates
+from puzzlepilot.board import Origin
 from puzzlepilot.cli.common import (
     BAD_INPUT,
     OK,
-    add_games,
     add_json,
     checked_settings,
-    explain,
     print_json,
     say,
 )
 from puzzlepilot.errors import InputError
-from puzzlepilot.game import Origin
-from puzzlepilot.inputs.item import Failure, Item
-from puzzlepilot.inputs.sources import clipboard_items, expand, items_of, window_items
+from puzzlepilot.game import Game
+from puzzlepilot.inputs.item import Failure, Item, item_from_picture
+from puzzlepilot.inputs.sources import clipboard_items, expand, items_of
 
 
-def add_inputs(parser: argparse.ArgumentParser, command: str, metavar: str, what: str) -> None:
+def add_inputs(parser: argparse.ArgumentParser, metavar: str, what: str) -> None:
     parser.add_argument("inputs", nargs="*", metavar=metavar, help=f"{what}; - is standard input")
     parser.add_argument("--window", metavar="TITLE", help="capture the window with this title")
     parser.add_argument("--clipboard", action="store_true", help="take the clipboard's picture")
     add_json(parser)
-    add_games(parser, command)
 
 
 class Batch:
@@ -45,7 +44,9 @@ class Batch:
             (name, partial(items_of, name, games)) for name in self.names
         ]
         if arguments.window is not None:
-            self._sources.append((arguments.window, partial(window_items, arguments.window, games)))
+            self._sources.append(
+                (arguments.window, partial(_window_items, arguments.window, games))
+            )
         if arguments.clipboard:
             self._sources.append(("clipboard", partial(clipboard_items, games)))
         if not self._sources:
@@ -81,7 +82,7 @@ class Batch:
             except Exception as error:
                 item = Failure(item.origin, error, item.game)
             else:
-                for doubt in doubts(item.origin):
+                for doubt in doubts(item.board):
                     say(f"{name_of(item.origin)}: {doubt}")
                 return status
         message = explain(item.error)
@@ -96,3 +97,11 @@ def name_of(origin: Origin) -> str:
     name = "standard input" if origin.source == "-" else origin.source or "the typed board"
     name = name if len(name) <= 200 else name[:60] + "..."
     return name if origin.line is None else f"{name}, line {origin.line}"
+
+
+def _window_items(title: str, games: Sequence[Game]) -> Iterator[Item]:
+    """The board in the window with this title, which is neither raised nor moved."""
+    from puzzlepilot.desktop import capture_window
+
+    name, picture = capture_window(title)
+    yield item_from_picture(lambda: picture, name, games)

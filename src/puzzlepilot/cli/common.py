@@ -10,15 +10,15 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn, TypeVar
 
-from puzzlepilot._files import reason
-from puzzlepilot._registry import candidates, games
-from puzzlepilot.errors import InputError, PuzzlePilotError
+from puzzlepilot._registry import candidates, games, is_built_in
+from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
 from puzzlepilot.options import Option, flag, make_settings, options_of
 
 T = TypeVar("T")
 
-OK, UNSOLVED, BAD_INPUT = 0, 1, 2
+OK, UNSOLVED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+"""The exit statuses."""
 
 _log = logging.getLogger("puzzlepilot")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -51,7 +51,7 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def add_games(parser: argparse.ArgumentParser, command: str) -> None:
-    """`--game`, and the flags that the games declare for this command."""
+    """Add `--game`, and the flags that the games declare for this command. Call it last."""
     names = ", ".join(game.name for game in games())
     parser.add_argument("--game", metavar="NAME", help=f"do not guess the game: {names}")
     add_settings(parser, command, [(game, game.settings) for game in games()])
@@ -60,9 +60,13 @@ def add_games(parser: argparse.ArgumentParser, command: str) -> None:
 def add_settings(
     parser: argparse.ArgumentParser, command: str, declared: Iterable[tuple[Game, type[Any]]]
 ) -> None:
-    """The flags in these games' settings classes. Games may share a flag."""
+    """Add the flags in these games' settings classes, after all the command's own.
+
+    Games may share a flag. An outside game neither changes the form of one of ours, nor takes one
+    that the command has.
+    """
     users: dict[str, list[tuple[Game, Option]]] = {}
-    for game, settings in declared:
+    for game, settings in sorted(declared, key=lambda pair: not is_built_in(pair[0])):
         for name, option in options_of(settings).items():
             if command in option.commands:
                 users.setdefault(name, []).append((game, option))
@@ -71,13 +75,16 @@ def add_settings(
         option = uses[0][1]
         text = "; ".join(f"{game.name}: {use.help}" for game, use in uses).replace("%", "%%")
         takes: dict[str, Any] = {"metavar": option.metavar or name.upper()}
-        group.add_argument(
-            *filter(None, (option.short, flag(name))),
-            dest=_SETTING + name,
-            default=None,
-            help=text,
-            **(takes if option.parse else {"action": "store_true"}),
-        )
+        try:
+            group.add_argument(
+                *filter(None, (option.short, flag(name))),
+                dest=_SETTING + name,
+                default=None,
+                help=text,
+                **(takes if option.parse else {"action": "store_true"}),
+            )
+        except (argparse.ArgumentError, ValueError) as error:
+            _log.warning("left out %s of the game %r: %s", flag(name), uses[0][0].name, error)
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -118,18 +125,6 @@ def say(message: str) -> None:
 def printable(text: str) -> str:
     """Text from a file's name or a window's title, unable to steer the terminal."""
     return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], text)
-
-
-def explain(error: Exception) -> str:
-    """The one line that the user gets for an error."""
-    if isinstance(error, PuzzlePilotError):
-        return str(error)
-    _log.info("the fault in full:", exc_info=error)
-    if isinstance(error, MemoryError):
-        return "there is not enough memory"
-    if isinstance(error, OSError):
-        return f"{error.filename}: {reason(error)}" if error.filename else reason(error)
-    return f"a fault in puzzlepilot ({type(error).__name__}: {error}); --verbose shows where"
 
 
 def start_logging(verbose: bool) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from puzzlepilot._answer import board_line
 from puzzlepilot._files import write_image
 from puzzlepilot.cli.batch import Batch, add_inputs
-from puzzlepilot.cli.common import OK, print_json, printable
+from puzzlepilot.cli.common import OK, add_games, print_json, printable
 from puzzlepilot.cli.outputs import Destination, picture_destination
 from puzzlepilot.cli.viewer import open_picture
 from puzzlepilot.drawing.debug import debug_picture
@@ -15,11 +15,12 @@ from puzzlepilot.inputs.item import Item
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_inputs(parser, "debug", "IMAGE", "a screenshot")
+    add_inputs(parser, "IMAGE", "a screenshot")
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="where to save it (default: IMAGE_debug.png)"
     )
     parser.add_argument("--show", action="store_true", help="open the picture")
+    add_games(parser, "debug")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -35,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
         folder = Path(source).parent if source in batch.names and source else Path()
         place = chosen or beside.setdefault(folder, Destination(str(folder), True, batch.names))
         path = place.path_for(item.origin, "_debug.png")
-        write_image(path, debug_picture(item.picture, item.reading))
+        write_image(path, debug_picture(item.picture, item.reading, item.game.title))
         if arguments.json:
             print_json(board_line(item.board) | {"picture": str(path)})
         else:

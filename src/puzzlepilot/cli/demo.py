@@ -4,14 +4,14 @@ import argparse
 from pathlib import Path
 
 from puzzlepilot._answer import doubts, solve_item
+from puzzlepilot._explain import explain
 from puzzlepilot._files import write_image
-from puzzlepilot._registry import candidates
+from puzzlepilot._registry import candidates, outside_faults
 from puzzlepilot.cli.common import (
     BAD_INPUT,
     OK,
     UNSOLVED,
     add_json,
-    explain,
     print_json,
     printable,
     say,
@@ -24,6 +24,9 @@ from puzzlepilot.game import Game
 from puzzlepilot.inputs.sources import items_of, single
 from puzzlepilot.options import whole_number
 from puzzlepilot.pilot.simulation import play_simulated
+
+_NOT_THE_GAMES = (OutputError, BrokenPipeError)
+"""Failures to write the results, for which no game is to blame."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,13 +45,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    games = [game for game in candidates(arguments.game) if game.has("simulate", "deal")]
-    if not games:
-        raise InputError(f"{arguments.game} has no dealer, so there is nothing to show")
+    games = candidates(arguments.game)
     worst = OK
     for game in games:
         try:
-            worst = max(worst, _show(game, arguments.seed, Path(arguments.output), arguments.json))
+            with outside_faults(
+                game, "in the demo", alone=len(games) == 1, expected=_NOT_THE_GAMES
+            ):
+                if game.has("simulate", "deal"):
+                    status = _show(game, arguments.seed, Path(arguments.output), arguments.json)
+                    worst = max(worst, status)
+                elif arguments.game:
+                    raise InputError("it has no dealer, so there is nothing to show")
         except OutputError:
             raise
         except PuzzlePilotError as error:
@@ -64,15 +72,15 @@ def _show(game: Game, seed: int, folder: Path, as_json: bool) -> int:
 
     item = single(items_of(str(pictures[0]), [game]))
     assert item.picture and item.reading
-    write_image(pictures[1], debug_picture(item.picture, item.reading))
-    for doubt in doubts(item.origin):
+    write_image(pictures[1], debug_picture(item.picture, item.reading, game.title))
+    for doubt in doubts(item.board):
         say(f"{pictures[0]}: {doubt}")
     read_right = item.board.labels() == dealt.labels()
     if not read_right:
         say(f"{pictures[0]}: the reading differs from the board that was dealt")
 
     answer = solve_item(item, {})
-    write_image(pictures[2], draw_solution(answer._solution, item.picture, item.reading))
+    write_image(pictures[2], draw_solution(game.draw, answer._solution, item.picture, item.reading))
     if not as_json:
         print(f"{game.title}\n\n{answer}\n", flush=True)
 

@@ -20,7 +20,7 @@ from puzzlepilot.cli.common import (
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
 from puzzlepilot.lab import tables
-from puzzlepilot.lab.plan import Plan
+from puzzlepilot.lab.evaluation import Evaluation
 from puzzlepilot.options import flag, options_of
 from puzzlepilot.study.flags import RunFlags
 from puzzlepilot.study.protocol import Study, study_of
@@ -45,9 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
     game, given = game_named(arguments.game), given_settings(arguments)
     for name in given.keys() - options_of(study_of(game).flags).keys():
         raise InputError(f"{flag(name)} is not an option of {game.name}")
-    plan = Plan(game, given | {name: getattr(arguments, name) for name in options_of(RunFlags)})
+    evaluation = Evaluation(
+        game, given | {name: getattr(arguments, name) for name in options_of(RunFlags)}
+    )
     try:
-        results = plan.run(progress, resumable=True)
+        results = evaluation.run(progress, resumable=True)
     except KeyboardInterrupt:
         say("the finished games are kept; the same command resumes")
         raise
@@ -56,21 +58,24 @@ def run(arguments: argparse.Namespace) -> int:
             print_json(result.to_dict())
     else:
         blocks = [f"{game.title}: {tables.common_setting(results)}"]
-        blocks += [str(table).strip() for table in tables.tables(results, plan.study)]
-        if plan.experiment:
-            found = plan.experiment.findings(results)
+        blocks += [str(table).strip() for table in tables.tables(results, evaluation.study)]
+        if evaluation.experiment:
+            found = evaluation.experiment.findings(results)
             blocks += [f"{claim}: {verdict}. {evidence}" for claim, verdict, evidence in found]
         for line in "\n\n".join([*blocks, tables.NOTE]).split("\n"):
             print(printable(line))
-    if plan.folder:
-        say(f"wrote {plan.folder / 'report.html'}, with results.csv and results.json beside it")
+    if evaluation.folder:
+        report = evaluation.folder / "report.html"
+        say(f"wrote {report}, with results.csv and results.json beside it")
     return OK
 
 
 def _studies() -> Iterator[tuple[Game, Study]]:
     for game in games():
         with suppress(Exception):  # A study that is absent or broken is reported when it is chosen.
-            yield game, study_of(game)
+            study = study_of(game)
+            options_of(study.flags)
+            yield game, study
 
 
 def _agent_list(game: Game, study: Study) -> str:

@@ -9,12 +9,11 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from puzzlepilot import __version__
+from puzzlepilot._explain import explain
+from puzzlepilot._version import __version__
 from puzzlepilot._words import did_you_mean, quoted
-from puzzlepilot.cli.common import BAD_INPUT, Parser, explain, say, start_logging
+from puzzlepilot.cli.common import BAD_INPUT, INTERRUPTED, Parser, say, start_logging
 from puzzlepilot.errors import InputError
-
-INTERRUPTED = 130
 
 COMMANDS = {
     "parse": "turn screenshots into editable board files",
@@ -89,8 +88,9 @@ def _dispatch(words: list[str]) -> int:
         raise InputError(f"there is no command {quoted(word)}{did_you_mean(word, COMMANDS)}")
     module = import_module(f"puzzlepilot.cli.{name}")
     parser = Parser(prog=f"puzzlepilot {word}", description=module.__doc__)
-    module.add_arguments(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help="say what is being done")
+    start_logging(verbose=False)  # Declaring the games' flags may give a warning.
+    module.add_arguments(parser)
     arguments = parser.parse_intermixed_args(words)
     start_logging(arguments.verbose)
     status: int = module.run(arguments)

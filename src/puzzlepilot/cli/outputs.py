@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from puzzlepilot._files import IMAGE_FORMATS, image_format, refuse_to_overwrite
+from puzzlepilot.board import Origin
 from puzzlepilot.errors import OutputError
-from puzzlepilot.game import Origin
 
 
 def names_a_folder(name: str) -> bool:

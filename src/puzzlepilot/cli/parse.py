@@ -7,7 +7,7 @@ from pathlib import Path
 from puzzlepilot._answer import board_line
 from puzzlepilot._files import IMAGE_FORMATS, refuse_to_overwrite, write_text
 from puzzlepilot.cli.batch import Batch, add_inputs
-from puzzlepilot.cli.common import OK, print_json
+from puzzlepilot.cli.common import OK, add_games, print_json
 from puzzlepilot.cli.outputs import Destination, names_a_folder
 from puzzlepilot.errors import OutputError
 from puzzlepilot.inputs.item import Item
@@ -15,7 +15,7 @@ from puzzlepilot.inputs.jsontext import board_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_inputs(parser, "parse", "IMAGE", "screenshots, or a folder of them")
+    add_inputs(parser, "IMAGE", "screenshots, or a folder of them")
     parser.add_argument(
         "-o",
         "--output",
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write here and not to standard output; a folder gets a file for each board",
     )
     parser.add_argument("--text", action="store_true", help="write the game's text form, not JSON")
+    add_games(parser, "parse")
 
 
 def run(arguments: argparse.Namespace) -> int:

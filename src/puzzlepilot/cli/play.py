@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 from puzzlepilot._keys import split_keys
 from puzzlepilot._words import counted
 from puzzlepilot.cli import common
-from puzzlepilot.cli.main import INTERRUPTED
 from puzzlepilot.errors import InputError
 
 if TYPE_CHECKING:
-    from puzzlepilot.pilot import Outcome
+    from puzzlepilot.pilot.records import PlayOutcome
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,9 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
         *(arguments.game, arguments.window, arguments.games, arguments.delay),
         *(arguments.dry_run, arguments.pace, arguments.record, common.checked_settings(arguments)),
     )
-    outcomes: list[Outcome] = []
+    outcomes: list[PlayOutcome] = []
 
-    def report(outcome: Outcome) -> None:
+    def report(outcome: PlayOutcome) -> None:
         outcomes.append(outcome)
         if arguments.json:
             common.print_json(outcome.to_dict())
@@ -68,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
         seconds = sum(outcome.seconds for outcome in begun)
         common.say(f"won {wins:,} of {counted(len(begun), 'game')} in {seconds:,.1f} s")
     cause = outcomes[-1].cause
-    return {"user": INTERRUPTED, "stuck": common.UNSOLVED}.get(cause or "", common.OK)
+    return {"user": common.INTERRUPTED, "stuck": common.UNSOLVED}.get(cause or "", common.OK)
 
 
 def _replay(arguments: argparse.Namespace) -> int:

@@ -5,18 +5,19 @@ import argparse
 from puzzlepilot._answer import Answer, solve_item
 from puzzlepilot._files import write_image
 from puzzlepilot.cli.batch import Batch, add_inputs, name_of
-from puzzlepilot.cli.common import BAD_INPUT, OK, UNSOLVED, print_json, printable, say
+from puzzlepilot.cli.common import BAD_INPUT, OK, UNSOLVED, add_games, print_json, printable, say
 from puzzlepilot.cli.outputs import Destination, picture_destination, stem_of
 from puzzlepilot.errors import OutputError
 from puzzlepilot.inputs.item import Item
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_inputs(parser, "solve", "INPUT", "screenshots, board files, JSON Lines or a game's text")
+    add_inputs(parser, "INPUT", "screenshots, board files, JSON Lines or a game's text")
     parser.add_argument(
         "--draw", metavar="FILE", help="save the solution as a picture; a folder for many inputs"
     )
     parser.add_argument("--show", action="store_true", help="open that picture")
+    add_games(parser, "solve")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -52,6 +53,6 @@ def _draw(item: Item, answer: Answer, pictures: Destination | None, show: bool) 
         path = pictures.path_for(item.origin, "_solution.png")
     else:
         path = scratch_path(stem_of(item.origin) + "_solution.png")
-    write_image(path, draw_solution(answer._solution, item.picture, item.reading))
+    write_image(path, draw_solution(item.game.draw, answer._solution, item.picture, item.reading))
     if show:
         open_picture(path)

@@ -23,9 +23,7 @@ def open_desktop() -> Desktop:
         return MacDesktop()
     # Wayland comes first: there, DISPLAY reaches only the windows that run through XWayland.
     if os.environ.get("WAYLAND_DISPLAY"):
-        from puzzlepilot.desktop.wayland import open_wayland
-
-        return open_wayland()
+        return _open_wayland()
     if os.environ.get("DISPLAY"):
         from puzzlepilot.desktop.x11 import X11Desktop
 
@@ -41,3 +39,26 @@ def capture_window(title: str) -> tuple[str, Picture]:
     with open_desktop() as desktop:
         window = windows_titled(desktop, title)[0]
         return window.title, Picture(desktop.capture(window).image())
+
+
+def _open_wayland() -> Desktop:
+    """The best backend that the compositor allows: sway, any wlroots one, or only XWayland."""
+    from puzzlepilot.desktop.wayland import OUTPUTS, POINTERS, WlrootsDesktop
+    from puzzlepilot.desktop.wire import Wire
+
+    wire = Wire()
+    if wire.offers(POINTERS) and wire.offers(OUTPUTS):
+        if not os.environ.get("SWAYSOCK"):
+            return WlrootsDesktop(wire)
+        from puzzlepilot.desktop.sway import SwayDesktop
+
+        return SwayDesktop(wire)
+    wire.close()
+    if not os.environ.get("DISPLAY"):
+        raise SetupError(
+            "this Wayland desktop lets no program see or click another, and XWayland is off;"
+            " turn XWayland on, or log in to an X11 session, or give 'solve' a screenshot"
+        )
+    from puzzlepilot.desktop.xwayland import XWaylandDesktop
+
+    return XWaylandDesktop()

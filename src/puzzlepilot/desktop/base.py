@@ -180,6 +180,15 @@ def keys_taken(keys: Sequence[str]) -> SetupError:
     )
 
 
+def no_global_keys(keys: Sequence[str]) -> SetupError:
+    if list(keys) == ["escape"]:
+        return SetupError("this Wayland desktop keeps keys from us; use Ctrl-C in the terminal")
+    return SetupError(
+        f"on Wayland only the desktop can reserve {'+'.join(keys)}; give those keys"
+        " the command 'puzzlepilot play' in its shortcut settings, in place of --hotkey"
+    )
+
+
 def as_monitors(areas: Sequence[Box]) -> list[Window]:
     return [Window(-n, f"monitor {n}", area) for n, area in enumerate(areas, 1)]
 

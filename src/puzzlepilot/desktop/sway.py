@@ -12,8 +12,8 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from puzzlepilot._files import reason
-from puzzlepilot.desktop.base import Window, WindowGoneError
-from puzzlepilot.desktop.wayland import WlrootsDesktop, no_global_keys
+from puzzlepilot.desktop.base import Window, WindowGoneError, no_global_keys
+from puzzlepilot.desktop.wayland import WlrootsDesktop
 from puzzlepilot.desktop.wire import PATIENCE, Wire
 from puzzlepilot.errors import SetupError
 from puzzlepilot.geometry import Box, Point

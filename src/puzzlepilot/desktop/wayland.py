@@ -7,7 +7,6 @@ where its windows are. Elsewhere, as on GNOME and KDE, we reach the games that r
 from __future__ import annotations
 
 import io
-import os
 import shutil
 import subprocess
 import tempfile
@@ -29,30 +28,11 @@ from puzzlepilot.geometry import Box, Point
 if TYPE_CHECKING:
     from puzzlepilot.actions import Button
 
-POINTERS, _OUTPUTS = "zwlr_virtual_pointer_manager_v1", "zxdg_output_manager_v1"
+POINTERS, OUTPUTS = "zwlr_virtual_pointer_manager_v1", "zxdg_output_manager_v1"
 _BUTTONS = {"left": 0x110, "right": 0x111}
 _MOTION, _BUTTON, _FRAME = 1, 2, 4
 _FINE = 4
 """Steps to a desktop unit. Aiming a little into the unit keeps rounding from leaving it."""
-
-
-def open_wayland() -> Desktop:
-    wire = Wire()
-    if wire.offers(POINTERS) and wire.offers(_OUTPUTS):
-        if not os.environ.get("SWAYSOCK"):
-            return WlrootsDesktop(wire)
-        from puzzlepilot.desktop.sway import SwayDesktop
-
-        return SwayDesktop(wire)
-    wire.close()
-    if not os.environ.get("DISPLAY"):
-        raise SetupError(
-            "this Wayland desktop lets no program see or click another, and XWayland is off;"
-            " turn XWayland on, or log in to an X11 session, or give 'solve' a screenshot"
-        )
-    from puzzlepilot.desktop.xwayland import XWaylandDesktop
-
-    return XWaylandDesktop()
 
 
 class WlrootsDesktop(Desktop):
@@ -69,7 +49,7 @@ class WlrootsDesktop(Desktop):
         self._wire = self._cleanup.enter_context(closing(wire))
         self._aim: Point | None = None
         self._places: dict[int, dict[int, tuple[int, ...]]] = {}
-        manager = wire.bind(_OUTPUTS)[0]
+        manager = wire.bind(OUTPUTS)[0]
         for output in wire.bind("wl_output"):
             self._follow(manager, output)
 
@@ -124,7 +104,7 @@ class WlrootsDesktop(Desktop):
         return False
 
     def listen(self, keys: Sequence[str]) -> AbstractContextManager[Callable[[], bool]]:
-        raise no_global_keys(keys)
+        raise base.no_global_keys(keys)
 
     @contextmanager
     def probe(self) -> Iterator[Probe]:
@@ -165,15 +145,6 @@ class WlrootsDesktop(Desktop):
             self._wire.send(self._pointer, _BUTTON, stamp, *button)
         self._wire.send(self._pointer, _FRAME)
         self._wire.sync()
-
-
-def no_global_keys(keys: Sequence[str]) -> SetupError:
-    if list(keys) == ["escape"]:
-        return SetupError("this Wayland desktop keeps keys from us; use Ctrl-C in the terminal")
-    return SetupError(
-        f"on Wayland only the desktop can reserve {'+'.join(keys)}; give those keys"
-        " the command 'puzzlepilot play' in its shortcut settings, in place of --hotkey"
-    )
 
 
 def _run(program: str, *arguments: str) -> bytes:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from puzzlepilot.desktop.base import Desktop, Window
-from puzzlepilot.desktop.wayland import no_global_keys
+from puzzlepilot.desktop.base import Desktop, Window, no_global_keys
 from puzzlepilot.desktop.x11 import X11Desktop
 from puzzlepilot.geometry import Box, Point
 

@@ -14,11 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from puzzlepilot._registry import game_named
 from puzzlepilot._words import counted, places
+from puzzlepilot.board import Reading
 from puzzlepilot.drawing.canvas import BLACK, ORANGE, SKY, WHITE, YELLOW, Canvas, Colour, font
 from puzzlepilot.drawing.solution import GROUND, captioned, mark_unsure
-from puzzlepilot.game import Reading
 from puzzlepilot.geometry import Axes, Box, Layout, cell_size
 from puzzlepilot.vision.picture import Picture
 
@@ -30,7 +29,7 @@ _SPARSE = 0.3
 """The share of a board that its cells cover, below which there is room to write between them."""
 
 
-def debug_picture(picture: Picture, reading: Reading[Any]) -> Image.Image:
+def debug_picture(picture: Picture, reading: Reading[Any], title: str) -> Image.Image:
     size = cell_size(reading.layout)
     board = Box.enclosing(reading.layout.values())
     view = board.grown(0.6 * size)
@@ -57,7 +56,7 @@ def debug_picture(picture: Picture, reading: Reading[Any]) -> Image.Image:
     sheet = Image.new("RGB", (width + second[0], height + second[1]))
     sheet.paste(screen.finish())
     sheet.paste(seen.finish(), second)
-    return captioned(sheet, _summary(picture, reading, board))
+    return captioned(sheet, _summary(title, picture, reading, board))
 
 
 def _packed(layout: Layout, width: int, height: int) -> Layout:
@@ -137,9 +136,9 @@ def _times(step: tuple[float, float], factor: float) -> tuple[float, float]:
     return step[0] * factor, step[1] * factor
 
 
-def _summary(picture: Picture, reading: Reading[Any], board: Box) -> list[str]:
+def _summary(title: str, picture: Picture, reading: Reading[Any], board: Box) -> list[str]:
     lines = [
-        f"{game_named(reading.board.game).title}: {counted(len(reading.layout), 'cell')} between"
+        f"{title}: {counted(len(reading.layout), 'cell')} between"
         f" x {board.left:.0f}-{board.right:.0f} and y {board.top:.0f}-{board.bottom:.0f}"
         f" of a {picture.width}x{picture.height} picture."
         " First panel: row,column. Second: what the classifier saw, its confidence and its answer."

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
 
 from PIL import Image
 
-from puzzlepilot._registry import game_named
+from puzzlepilot.board import Reading, Rendering, Solution
 from puzzlepilot.drawing.canvas import BLACK, WHITE, YELLOW, Canvas, font
-from puzzlepilot.game import Reading, Solution
 from puzzlepilot.geometry import Box, Layout, cell_size
 from puzzlepilot.vision.picture import Picture
 
@@ -20,10 +19,22 @@ _MOST_PIXELS = 36_000_000
 GROUND = (32, 33, 36)
 
 
+class Artist(Protocol):
+    """A game's `draw` part."""
+
+    def render(self, board: Any) -> Rendering:
+        """Draw the board in our own artwork, which the game's reader can read back."""
+
+    def overlay(self, canvas: Canvas, layout: Layout, solution: Any) -> None:
+        """Draw a solution over a screenshot or a rendering."""
+
+
 def draw_solution(
-    solution: Solution[Any], picture: Picture | None = None, reading: Reading[Any] | None = None
+    artist: Artist,
+    solution: Solution[Any],
+    picture: Picture | None = None,
+    reading: Reading[Any] | None = None,
 ) -> Image.Image:
-    artist = game_named(solution.board.game).draw
     if picture is None or reading is None:
         image, layout = artist.render(solution.board)
     else:

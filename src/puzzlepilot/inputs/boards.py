@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from puzzlepilot._registry import game_named
+from puzzlepilot._registry import game_named, is_built_in, outside_faults
+from puzzlepilot.board import Origin
 from puzzlepilot.errors import BoardError, InputError
-from puzzlepilot.game import Game, Origin
+from puzzlepilot.game import Board, Game
+from puzzlepilot.geometry import Cell
 from puzzlepilot.inputs.decoding import joined
 from puzzlepilot.inputs.item import Failure, Item
 from puzzlepilot.inputs.jsontext import Value, values_in
@@ -19,8 +23,15 @@ _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
 _COMMENT = re.compile(r"\s*(#\s|//|$)")
 _TITLE_LINES = 4
 """How many lines with something on them may come before the boards."""
+_MOST_LEADING_LINES = 100_000
+"""The same, counting empty lines, so that an endless stream of them comes to the size limit."""
+_FAULTY_BOARD = 0.3
+"""The score of `recognise` from which a line counts as a board with a mistake, not as a title."""
 
 Lines = Iterator[tuple[int, str]]
+"""Lines of text, each with its number."""
+Content = str | Mapping[str, Any]
+"""A board's text, or the fields of its JSON."""
 
 
 def items_in_text(
@@ -35,38 +46,46 @@ def items_in_text(
         if _JSON_START.match(line):
             return _json_items(here, source, games)
         for game in games:
-            if line.strip() and game.formats.is_whole_line(line):
-                # A mistyped first board is no title.
-                faulty = [(n, s) for n, s in enumerate(seen, 1) if game.formats.recognise(s) >= 0.3]
+            if line.strip() and _is_whole_line(line, game, games):
+                # An earlier line that resembles a board is a mistyped one, and must be reported.
+                faulty = [
+                    (n, s) for n, s in enumerate(seen, 1) if _score(s, game, games) >= _FAULTY_BOARD
+                ]
                 return _line_items(chain(faulty, here), source, game)
         seen.append(line)
         titles += bool(line.strip())
-        if titles > _TITLE_LINES or len(seen) > 100_000:
+        if titles > _TITLE_LINES or len(seen) > _MOST_LEADING_LINES:
             break
     text = joined(chain(seen, (line for _, line in rest)))
     if not text.strip():
         raise InputError("it is empty")
-    return iter([_text_item(text, Origin(source), _recognise(text, games))])
+    return iter([_parsed(text, Origin(source), games)])
 
 
 def item_from_dict(
     data: object, origin: Origin, games: Sequence[Game], value: Value | None = None
 ) -> Item | Failure:
     """The board in a board's JSON, or in a record with a `board` key, as `--json` prints."""
-    start = time.perf_counter()
-    game, path = None, []
+    path: list[str] = []
+    unsure: tuple[Cell, ...] = ()
     try:
         fields = _fields(data)
         if fields.get("status") == "error":
             raise InputError(f"an earlier step failed: {fields.get('error')}")
         if isinstance(fields.get("board"), Mapping):
-            origin, fields, path = _carried(fields, origin), _fields(fields["board"]), ["board"]
-        game = _game_of(fields, games)
-        board = game.formats.from_dict(fields)
+            # The doubts must survive `parse --json | solve -`, and so should the picture's name.
+            if isinstance(fields.get("unsure"), list):
+                unsure = _cells(fields["unsure"])
+                if isinstance(fields.get("source"), str):
+                    origin = Origin(fields["source"])
+            fields, path = _fields(fields["board"]), ["board"]
+        item = _parsed(fields, origin, _games_for(fields, games))
     except InputError as error:
-        return Failure(origin, _locator(value, path)(error), game)
-    origin = origin._replace(seconds=time.perf_counter() - start)
-    return Item(game, board._from(origin), locate=_locator(value, path))
+        item = Failure(origin, error)
+    locate = _locator(value, path)
+    if isinstance(item, Failure):
+        return replace(item, error=locate(item.error))
+    return Item(item.game, item.board._with(unsure=unsure), locate=locate)
 
 
 def _json_items(
@@ -102,22 +121,33 @@ def _is_record(line: str, games: Sequence[Game], board_only: bool = False) -> bo
         return False
     if not board_only or {"game", "board"} & fields.keys():
         return True
-    return any(game.formats.recognise(fields) > 0 for game in games)
+    return any(_score(fields, game, games) > 0 for game in games)
 
 
 def _line_items(lines: Lines, source: str | None, game: Game) -> Iterator[Item | Failure]:
     for number, line in lines:
         if not _COMMENT.match(line):
-            yield _text_item(line, Origin(source, number), game)
+            yield _parsed(line, Origin(source, number), [game])
 
 
-def _text_item(text: str, origin: Origin, game: Game) -> Item | Failure:
+def _parsed(content: Content, origin: Origin, games: Sequence[Game]) -> Item | Failure:
+    """The board in a text or in JSON's fields, as read by the game that it resembles most."""
     start = time.perf_counter()
-    try:
-        board = game.formats.from_text(text)
-    except InputError as error:
-        return Failure(origin, error, game)
-    return Item(game, board._from(origin._replace(seconds=time.perf_counter() - start)))
+    for game in _by_resemblance(content, games):
+        try:
+            with outside_faults(game, "on a text", alone=len(games) == 1, expected=InputError):
+                board = _board(content, game)
+                origin = origin._replace(seconds=time.perf_counter() - start)
+                return Item(game, board._with(_origin=origin))
+        except InputError as error:
+            return Failure(origin, error, game)
+    raise InputError("this is not a board of any game that we know; --game NAME would say why")
+
+
+def _board(content: Content, game: Game) -> Board:
+    if isinstance(content, str):
+        return game.formats.from_text(content)
+    return game.formats.from_dict(content)
 
 
 def _fields(data: object) -> dict[str, Any]:
@@ -126,37 +156,49 @@ def _fields(data: object) -> dict[str, Any]:
     return {str(key).lower(): value for key, value in data.items()}
 
 
-def _carried(record: Mapping[str, Any], origin: Origin) -> Origin:
-    """A doubt must survive `parse --json | solve -`, and so should the picture's name."""
-    cells = record.get("unsure")
-    if not isinstance(cells, list):
-        return origin
-    unsure = tuple(
+def _cells(values: list[Any]) -> tuple[Cell, ...]:
+    """The `[row, column]` pairs among these values."""
+    return tuple(
         (cell[0], cell[1])
-        for cell in cells
+        for cell in values
         if isinstance(cell, list | tuple) and [type(part) for part in cell] == [int, int]
     )
-    if isinstance(record.get("source"), str):
-        return Origin(record["source"], unsure=unsure)
-    return origin._replace(unsure=unsure)
 
 
-def _game_of(fields: Mapping[str, Any], games: Sequence[Game]) -> Game:
+def _games_for(fields: Mapping[str, Any], games: Sequence[Game]) -> Sequence[Game]:
+    """The game that the JSON names, or else all of these."""
     if fields.get("game") is None:
-        return _recognise(fields, games)
+        return games
     game = game_named(fields["game"])
     if game not in games:
         raise InputError(f"this is a board of {game.name}, not of {games[0].name}")
-    return game
+    return [game]
 
 
-def _recognise(content: str | Mapping[str, Any], games: Sequence[Game]) -> Game:
+def _by_resemblance(content: Content, games: Sequence[Game]) -> Sequence[Game]:
+    """The games that recognise the content, best first. A single game need not recognise it."""
     if len(games) == 1:
-        return games[0]
-    scores = [game.formats.recognise(content) for game in games]
-    if max(scores, default=0) <= 0:
-        raise InputError("this is not a board of any game that we know; --game NAME would say why")
-    return games[scores.index(max(scores))]
+        return games
+    scored = [(_score(content, game, games), game) for game in games]
+    return [game for score, game in sorted(scored, key=lambda pair: -pair[0]) if score > 0]
+
+
+def _score(content: Content, game: Game, games: Sequence[Game]) -> float:
+    with outside_faults(game, "on a text", alone=len(games) == 1):
+        return float(game.formats.recognise(content))
+    return 0.0
+
+
+def _is_whole_line(line: str, game: Game, games: Sequence[Game]) -> bool:
+    """Whether the game takes this line for a board. If so, it gets all the lines that follow."""
+    with outside_faults(game, "on a text", alone=len(games) == 1):
+        if not game.formats.is_whole_line(line):
+            return False
+        if not is_built_in(game):  # Should it crash on the line, the others still get their turn.
+            with suppress(InputError):
+                game.formats.from_text(line)
+        return True
+    return False
 
 
 def _locator(value: Value | None, path: Sequence[str]) -> Callable[[Any], Any]:

@@ -1,31 +1,25 @@
-"""Bytes to text, however an editor or a shell saved it, and telling pictures from text."""
+"""A stream of bytes as tidy lines of text, with a message for what is not text."""
 
-import codecs
 import io
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from typing import IO
 
+from puzzlepilot._text import decode, encoding_of
 from puzzlepilot.errors import InputError
 
 MOST_CHARACTERS = 32_000_000
 """For one board or JSON document. A 1,000x1,000 grid takes one to three million."""
 
-_PICTURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|RIFF....WEBP|II\*\0|MM\0\*|P[56]\s+[\d#]",
-    re.DOTALL,
-)
+_START = 64
+"""Bytes. Every picture format that we read, but for PPM, has a control byte this early."""
+_NOT_PLAIN_TEXT = re.compile(rb"\x89|\xff\xd8|P[56]\s+[\d#]|.*[\0-\x08]", re.DOTALL)
 _OTHER_FORMATS = {
-    rb"....ftyp": "a HEIC or AVIF picture, or a video; save the picture as PNG or JPEG",
+    rb"....ftyp(?!avi)": "a HEIC picture or a video; save the picture as PNG or JPEG",
     rb"%PDF": "a PDF; save the picture as PNG or JPEG",
     rb"PK\x03\x04": "a zip archive or an office document; save the board as plain text",
     rb"\{\\rtf": "rich text; save it as plain text",
-}
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
 }
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 _ODD_SPACES = dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), " ")
@@ -33,18 +27,29 @@ _TIDY = _INVISIBLE | _ODD_SPACES
 _FENCE = re.compile(r"^ *```\w* *$")
 
 
-def is_picture(head: bytes) -> bool:
-    return bool(_PICTURE.match(head))
+def may_be_picture(head: bytes) -> bool:
+    """False if an input starts as plain text does. Otherwise Pillow decides.
+
+    Text is not shown to Pillow at all: that would import it, hold up a pipe until its end, and
+    take a title such as "BMX level" or "P1" for a damaged picture.
+    """
+    return bool(_NOT_PLAIN_TEXT.match(head[:_START]))
 
 
 def lines_of(stream: IO[bytes], head: bytes) -> Iterator[str]:
-    """The stream's lines as they arrive, each with its `\\n`. `head` is a look at its start."""
-    text = io.TextIOWrapper(stream, _encoding(head), errors="puzzlepilot-cp1252")
+    """The stream's lines as they arrive, each with its `\\n`. `head` is a copy of its start."""
+    for pattern, what in _OTHER_FORMATS.items():
+        if re.match(pattern, head, re.DOTALL):
+            raise InputError(f"this is {what}")
+    wide = _wide_encoding(head)
+    # Latin-1 splits lines and leaves their bytes as they are. Each line is then decoded by itself,
+    # as the only one that is not ASCII may come long after the head.
+    text = io.TextIOWrapper(stream, wide or "latin-1", errors="replace")
     try:
         while line := text.readline(MOST_CHARACTERS + 1):
             if len(line) > MOST_CHARACTERS:
                 raise _too_long()
-            yield _tidy(line)
+            yield _tidy(line if wide or line.isascii() else decode(line.encode("latin-1")))
     finally:
         if not stream.closed:
             text.detach()  # The stream is the caller's to close.
@@ -65,33 +70,21 @@ def joined(lines: Iterable[str]) -> str:
     return text.getvalue()
 
 
-def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    for pattern, what in _OTHER_FORMATS.items():
-        if re.match(pattern, head, re.DOTALL):
-            raise InputError(f"this is {what}")
-    start = head[:64]
-    if b"\0" not in start:
-        return "utf-8"
-    for encoding, letters, gaps in (
-        ("utf-16-le", start[0::2], start[1::2]),
-        ("utf-16-be", start[1::2], start[0::2]),
-    ):
-        if all(letters) and 2 * gaps.count(0) > len(gaps):
-            return encoding
-    raise InputError("this is neither text nor a PNG, JPEG, WebP, BMP, GIF or TIFF picture")
+def _wide_encoding(head: bytes) -> str | None:
+    """The codec of a text in UTF-16 or UTF-32; None for 8-bit text. Raises for binary data."""
+    if b"\0" not in head[:_START] and not head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return None
+    whole = head[: len(head) // 4 * 4 or None]
+    if any(0xD8 <= byte <= 0xDB for byte in whole[-2:]):  # Half of a surrogate pair.
+        whole = whole[:-2]
+    encoding = encoding_of(whole)
+    if encoding is None or "\0" in head[:_START].decode(encoding, "replace"):
+        raise InputError(
+            "this is neither text nor a PNG, JPEG, WebP, AVIF, BMP, GIF or TIFF picture,"
+            " or it is damaged"
+        )
+    return encoding
 
 
 def _too_long() -> InputError:
     return InputError(f"the text is too long; the limit is {MOST_CHARACTERS:,} characters a board")
-
-
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not UTF-8 were most likely saved by an older Windows program."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("puzzlepilot-cp1252", _as_windows_text)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from puzzlepilot._reading import read_picture
+from puzzlepilot.board import Origin
 from puzzlepilot.errors import BoardError
-from puzzlepilot.game import Board, Game, Origin, Reading
+from puzzlepilot.game import Board, Game, Reading
 
 if TYPE_CHECKING:
     from puzzlepilot.vision.picture import Picture
@@ -42,11 +43,15 @@ def item_from_picture(
     start = time.perf_counter()
     picture = load()
     game, reading = read_picture(picture, games)
-    origin = Origin(
-        source,
-        seconds=time.perf_counter() - start,
+    return item_from_reading(game, picture, reading, source, time.perf_counter() - start)
+
+
+def item_from_reading(
+    game: Game, picture: Picture, reading: Reading[Any], source: str | None, seconds: float = 0.0
+) -> Item:
+    """The reading's board, with its unsure cells and its origin filled in."""
+    board = reading.board._with(
         unsure=tuple((int(row), int(column)) for row, column in reading.unsure),
-        notes=tuple(reading.notes),
-        layout=reading.layout,
+        _origin=Origin(source, seconds=seconds, notes=tuple(reading.notes), layout=reading.layout),
     )
-    return Item(game, reading.board._from(origin), picture, reading)
+    return Item(game, board, picture, reading)

@@ -9,22 +9,23 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, cast
 
 from puzzlepilot._files import IMAGE_FORMATS, reason
 from puzzlepilot.errors import InputError, SetupError
 from puzzlepilot.game import Game
 from puzzlepilot.inputs.boards import items_in_text
-from puzzlepilot.inputs.decoding import is_picture, lines_of
+from puzzlepilot.inputs.decoding import lines_of, may_be_picture
 from puzzlepilot.inputs.item import Failure, Item, item_from_picture
 
-if TYPE_CHECKING:
-    from puzzlepilot.vision.picture import Picture
-
+_HEAD_BYTES = 4096
+"""How much of an input is looked at to tell what kind it is."""
 _MOST_PIPED_BYTES = 400_000_000
 _TYPED = re.compile(r"https?://|[^\s?]+\?\w+=|.*\n")
+"""An argument that is a link or a board typed out, not a file's name."""
 
 
 def expand(names: Iterable[str]) -> list[str]:
@@ -70,10 +71,17 @@ def items_in_stream(
     """The boards in a picture or a text. The content decides which it is, never the name."""
     if not hasattr(stream, "peek"):
         stream = io.BufferedReader(cast(io.RawIOBase, stream))
-    head = cast(io.BufferedReader, stream).peek(64)[:64]
-    if is_picture(head):
-        yield item_from_picture(lambda: _decode(stream), source, games)
-        return
+    head = cast(io.BufferedReader, stream).peek(_HEAD_BYTES)[:_HEAD_BYTES]
+    if may_be_picture(head):
+        from puzzlepilot.vision.picture import NotAPictureError, Picture
+
+        stream = _seekable(stream)
+        start = stream.tell()
+        try:
+            yield item_from_picture(partial(Picture.open, stream), source, games)
+            return
+        except NotAPictureError:
+            stream.seek(start)
     items = items_in_text(lines_of(stream, head), source, games)
     if stream.seekable():  # On a pipe, looking ahead would hold back the first answer.
         first = list(islice(items, 2))
@@ -89,14 +97,6 @@ def single(items: Iterator[Item | Failure]) -> Item:
     if len(first) > 1:
         raise InputError("it holds several boards; give them one at a time")
     return first[0]
-
-
-def window_items(title: str, games: Sequence[Game]) -> Iterator[Item]:
-    """The board in the window with this title, which stays where it is."""
-    from puzzlepilot.desktop import capture_window
-
-    name, picture = capture_window(title)
-    yield item_from_picture(lambda: picture, name, games)
 
 
 def clipboard_items(games: Sequence[Game]) -> Iterator[Item | Failure]:
@@ -127,15 +127,14 @@ def _open(name: str) -> IO[bytes]:
         raise InputError("this is not a file's name") from None
 
 
-def _decode(stream: IO[bytes]) -> Picture:
-    from puzzlepilot.vision.picture import Picture
-
+def _seekable(stream: IO[bytes]) -> IO[bytes]:
+    """The stream itself, or all that is left of a pipe, in memory."""
     if stream.seekable():
-        return Picture.open(stream)
+        return stream
     data = stream.read(_MOST_PIPED_BYTES + 1)
     if len(data) > _MOST_PIPED_BYTES:
         raise InputError(f"the picture is too large; the limit is {_MOST_PIPED_BYTES:,} bytes")
-    return Picture.open(io.BytesIO(data))
+    return io.BytesIO(data)
 
 
 def _typed(text: str, source: str | None, games: Sequence[Game]) -> Iterator[Item | Failure]:
@@ -148,4 +147,4 @@ def _only_one(item: Item | Failure) -> Item | Failure:
     origin = item.origin._replace(line=None)
     if isinstance(item, Failure):
         return replace(item, origin=origin)
-    return replace(item, board=item.board._from(origin))
+    return replace(item, board=item.board._with(_origin=origin))

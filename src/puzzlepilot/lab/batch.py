@@ -11,8 +11,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from puzzlepilot import __version__
 from puzzlepilot._registry import game_named
+from puzzlepilot._version import __version__
 from puzzlepilot.errors import InputError, PuzzlePilotError, SetupError
 from puzzlepilot.lab import own_agents
 from puzzlepilot.study.protocol import CPU_TIME, Setting, study_of

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from puzzlepilot.study.protocol import Finding
-from puzzlepilot.study.results import Result
+from puzzlepilot.study.results import AgentResult
 
 _FORMULA_SIGNS = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")
 
 
-def as_json(results: Sequence[Result], findings: Sequence[Finding]) -> str:
+def as_json(results: Sequence[AgentResult], findings: Sequence[Finding]) -> str:
     content = {
         "format": "puzzlepilot results",
         "version": 1,
@@ -22,7 +22,7 @@ def as_json(results: Sequence[Result], findings: Sequence[Finding]) -> str:
     return json.dumps(content, indent=1) + "\n"
 
 
-def as_csv(results: Sequence[Result]) -> str:
+def as_csv(results: Sequence[AgentResult]) -> str:
     """One row a result. `{"a": {"interval": [1, 2]}}` gives `a_interval_low` and `_high`."""
     rows = [dict(_cells(result.to_dict())) for result in results]
     fullest_first = sorted(rows, key=len, reverse=True)

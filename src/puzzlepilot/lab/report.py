@@ -20,7 +20,7 @@ from puzzlepilot.study.protocol import (
     mean_mark,
     win_mark,
 )
-from puzzlepilot.study.results import Result, by_setting
+from puzzlepilot.study.results import AgentResult, by_setting
 
 _log = logging.getLogger(__name__)
 
@@ -39,7 +39,11 @@ tr > :first-child { text-align: left }
 
 
 def write_all(
-    folder: Path, results: Sequence[Result], title: str, study: Study, experiment: Experiment | None
+    folder: Path,
+    results: Sequence[AgentResult],
+    title: str,
+    study: Study,
+    experiment: Experiment | None,
 ) -> None:
     findings = experiment.findings(results) if experiment else ()
     write_text(folder / "results.json", export.as_json(results, findings))
@@ -57,7 +61,7 @@ def write_all(
     write_text(folder / "report.html", "\n".join(_page(title, results, study, figures, findings)))
 
 
-def _goal_panel(title: str, rivals: Sequence[Result], study: Study) -> Panel:
+def _goal_panel(title: str, rivals: Sequence[AgentResult], study: Study) -> Panel:
     """One row for each agent, with the figure by which agents are ranked."""
     goal = study.minimise
     series = {
@@ -69,7 +73,7 @@ def _goal_panel(title: str, rivals: Sequence[Result], study: Study) -> Panel:
     return Panel(title, "", f"mean {goal.label}" if goal else "won, %", series)
 
 
-def _overview(results: Sequence[Result], study: Study) -> Sequence[Figure]:
+def _overview(results: Sequence[AgentResult], study: Study) -> Sequence[Figure]:
     named = zip(tables.setting_names(results), by_setting(results), strict=True)
     panels = [_goal_panel(name, rivals, study) for name, rivals in named]
     rows = [panels[start : start + 2] for start in range(0, len(panels), 2)]
@@ -79,7 +83,7 @@ def _overview(results: Sequence[Result], study: Study) -> Sequence[Figure]:
 
 def _page(
     title: str,
-    results: Sequence[Result],
+    results: Sequence[AgentResult],
     study: Study,
     figures: Sequence[Figure],
     findings: Sequence[Finding],

@@ -10,10 +10,10 @@ from puzzlepilot.lab.scores import Scores
 from puzzlepilot.study import intervals
 from puzzlepilot.study.intervals import Interval
 from puzzlepilot.study.protocol import CPU_TIME, Measure, Study
-from puzzlepilot.study.results import Comparison, Result, Spread, Summary
+from puzzlepilot.study.results import AgentResult, Comparison, Spread, Summary
 
 
-def summarise(rivals: Sequence[Scores], study: Study) -> list[Result]:
+def summarise(rivals: Sequence[Scores], study: Study) -> list[AgentResult]:
     """The results of the agents that played one setting."""
     leader = min(rivals, key=lambda scores: _rank(scores, study.minimise))
     results = []
@@ -25,7 +25,7 @@ def summarise(rivals: Sequence[Scores], study: Study) -> list[Result]:
             if len(values := _given(scores.values[measure.name]))
         }
         results.append(
-            Result(
+            AgentResult(
                 game=point.game,
                 agent=point.agent,
                 setting=point.setting,

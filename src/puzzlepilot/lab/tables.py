@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from puzzlepilot.study.intervals import Interval
 from puzzlepilot.study.protocol import CPU_TIME, Measure, Study
-from puzzlepilot.study.results import Result, Spread, by_setting
+from puzzlepilot.study.results import AgentResult, Spread, by_setting
 
 NOTE = (
     "Brackets hold 95% intervals. The gap to the leader is measured game by game, on the same"
@@ -30,7 +30,7 @@ class Table(NamedTuple):
         return "\n".join([self.caption, *lines])
 
 
-def tables(results: Sequence[Result], study: Study) -> list[Table]:
+def tables(results: Sequence[AgentResult], study: Study) -> list[Table]:
     """For each setting an overview, and the spread of what the agents are to minimise."""
     found = []
     for rivals, name in zip(by_setting(results), setting_names(results), strict=True):
@@ -40,14 +40,14 @@ def tables(results: Sequence[Result], study: Study) -> list[Table]:
     return found
 
 
-def common_setting(results: Sequence[Result]) -> str:
+def common_setting(results: Sequence[AgentResult]) -> str:
     """In words, what all the results share."""
     first, varying = results[0], _varying(results)
     shared = [_words(k, v) for k, v in first.setting.items() if k not in varying and v is not None]
     return ", ".join([*shared, f"seed {first.seed}"])
 
 
-def setting_names(results: Sequence[Result]) -> list[str]:
+def setting_names(results: Sequence[AgentResult]) -> list[str]:
     """In words, what sets each setting apart from the others."""
     varying = _varying(results)
     return [
@@ -56,7 +56,7 @@ def setting_names(results: Sequence[Result]) -> list[str]:
     ]
 
 
-def _varying(results: Sequence[Result]) -> set[str]:
+def _varying(results: Sequence[AgentResult]) -> set[str]:
     """The keys that not all settings have alike."""
     first = results[0].setting
     return {
@@ -73,7 +73,7 @@ def _words(key: str, value: object) -> str:
     return f"{key.replace('_', ' ')} {f'{value:g}' if isinstance(value, float) else value}"
 
 
-def _overview(rivals: Sequence[Result], study: Study) -> list[list[str]]:
+def _overview(rivals: Sequence[AgentResult], study: Study) -> list[list[str]]:
     means = [measure for measure in study.measures if measure != study.minimise]
     gap = ["gap to leader"] if len(rivals) > 1 and not study.minimise else []
     rows = [["agent", "games", "won %", *gap, *(m.label for m in means), "CPU ms"]]
@@ -92,7 +92,7 @@ def _overview(rivals: Sequence[Result], study: Study) -> list[list[str]]:
     return rows
 
 
-def _spread(rivals: Sequence[Result], measure: Measure) -> Table:
+def _spread(rivals: Sequence[AgentResult], measure: Measure) -> Table:
     scale, label = (1000, "CPU ms") if measure == CPU_TIME else (1, measure.label)
     spreads = [(result, result.measures.get(measure.name)) for result in rivals]
     smallest = min((spread.mean for _, spread in spreads if spread), default=0) * scale
@@ -115,7 +115,7 @@ def _spread(rivals: Sequence[Result], measure: Measure) -> Table:
     return Table("", rows)
 
 
-def _gap(result: Result, scale: float, form: str) -> str:
+def _gap(result: AgentResult, scale: float, form: str) -> str:
     versus = result.versus
     return _with(versus.difference, versus.interval, scale, form) if versus else "-"
 

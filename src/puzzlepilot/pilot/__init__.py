@@ -7,8 +7,9 @@ recording  runs on disk, and their replay    session    from `play`'s arguments 
 rehearsal  the loop on a simulated screen
 """
 
-from puzzlepilot.pilot.records import Outcome
+from puzzlepilot.pilot.records import PlayOutcome
+from puzzlepilot.pilot.records import PlayOutcome as Outcome
 from puzzlepilot.pilot.session import play
 from puzzlepilot.pilot.simulation import play_simulated
 
-__all__ = ["Outcome", "play", "play_simulated"]
+__all__ = ["Outcome", "PlayOutcome", "play", "play_simulated"]

@@ -11,7 +11,7 @@ from puzzlepilot.actions import Finish, Press, Step, Stop, Wait
 from puzzlepilot.desktop import Desktop, Window, WindowGoneError
 from puzzlepilot.pilot.actuator import Actuator, Hindered
 from puzzlepilot.pilot.driver import GameDriver, in_words
-from puzzlepilot.pilot.records import Halt, Outcome, Plan
+from puzzlepilot.pilot.records import Halt, Plan, PlayOutcome
 from puzzlepilot.pilot.stop_guard import StopGuard
 from puzzlepilot.pilot.watcher import Watcher
 
@@ -39,7 +39,7 @@ class Loop:
         self._began = desktop.now()
         self._acted = False
 
-    def run(self, report: Callable[[Outcome], None]) -> None:
+    def run(self, report: Callable[[PlayOutcome], None]) -> None:
         """Play the plan's games, reporting each as it ends. Ctrl-C is reported, then raised."""
         try:
             self._get_ready()
@@ -54,10 +54,10 @@ class Loop:
             report(replace(self._outcome(None, "Ctrl-C was pressed"), cause="user"))
             raise
 
-    def _outcome(self, finish: Finish | None, message: str) -> Outcome:
+    def _outcome(self, finish: Finish | None, message: str) -> PlayOutcome:
         seconds = self._desktop.now() - self._began
         result = finish.result if finish else "stopped"
-        return Outcome(self._mind.game.name, result, self._moves, seconds, message)
+        return PlayOutcome(self._mind.game.name, result, self._moves, seconds, message)
 
     def _get_ready(self) -> None:
         deadline = self._desktop.now() + 5
@@ -80,7 +80,7 @@ class Loop:
         while self._desktop.focused() != self._window.id and self._desktop.now() < deadline:
             self._brake.sleep(0.02)
 
-    def _play_games(self, report: Callable[[Outcome], None]) -> None:
+    def _play_games(self, report: Callable[[PlayOutcome], None]) -> None:
         wanted, played = self._plan.games, 0
         while True:
             finish = self._play_game()

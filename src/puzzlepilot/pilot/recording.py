@@ -125,5 +125,7 @@ def save_evidence(mind: GameDriver, folder: Path | None) -> Path | None:
     if mind.reading:
         from puzzlepilot.drawing.debug import debug_picture
 
-        write_image(folder / "debug.png", debug_picture(mind.picture, mind.reading))
+        write_image(
+            folder / "debug.png", debug_picture(mind.picture, mind.reading, mind.game.title)
+        )
     return folder

@@ -26,7 +26,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PlayOutcome:
     """How one game ended. `cause` says why, if it was stopped."""
 
     game: str

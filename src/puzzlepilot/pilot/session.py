@@ -18,13 +18,13 @@ from puzzlepilot.pilot.driver import GameDriver
 from puzzlepilot.pilot.finding import find_game
 from puzzlepilot.pilot.loop import Loop
 from puzzlepilot.pilot.recording import Recorder, save_evidence
-from puzzlepilot.pilot.records import Outcome, Plan
+from puzzlepilot.pilot.records import Plan, PlayOutcome
 from puzzlepilot.pilot.single import only_pilot
 from puzzlepilot.pilot.stop_guard import StopGuard
 
 _log = logging.getLogger(__name__)
 
-Report = Callable[[Outcome], None]
+Report = Callable[[PlayOutcome], None]
 
 
 def play(
@@ -37,15 +37,15 @@ def play(
     pace: float | None = None,
     record: str | PathLike[str] | None = None,
     **settings: Any,
-) -> list[Outcome]:
-    """Find a game on the screen and play it. Gives one `Outcome` for each game.
+) -> list[PlayOutcome]:
+    """Find a game on the screen and play it. Gives one `PlayOutcome` for each game.
 
     The arguments are the flags of `puzzlepilot play`: `delay` is in seconds and `pace` in
     milliseconds. Further keywords are the game's own settings, such as `flags=True`.
     Raises `NoBoardError` if no game is in view, and `SetupError` if the desktop cannot be used.
     """
     plan = make_plan(game, window, games, delay, dry_run, pace, record, settings)
-    outcomes: list[Outcome] = []
+    outcomes: list[PlayOutcome] = []
     with open_desktop() as desktop:
         carry_out(desktop, plan, outcomes.append)
     return outcomes
@@ -100,7 +100,7 @@ def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
         recorder = plan.record and Recorder(plan.record, game.name, plan.settings)
         mind = GameDriver(game, make_settings(game.settings, plan.settings), recorder or None)
 
-        def with_evidence(outcome: Outcome) -> None:
+        def with_evidence(outcome: PlayOutcome) -> None:
             if outcome.cause == "stuck":
                 try:
                     if folder := save_evidence(mind, recorder.folder if recorder else None):

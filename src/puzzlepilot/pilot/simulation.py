@@ -19,7 +19,7 @@ from puzzlepilot.geometry import Box, Point
 from puzzlepilot.options import make_settings
 from puzzlepilot.pilot.driver import GameDriver
 from puzzlepilot.pilot.loop import Loop
-from puzzlepilot.pilot.records import Outcome, Plan
+from puzzlepilot.pilot.records import Plan, PlayOutcome
 from puzzlepilot.pilot.stop_guard import StopGuard
 
 _ARROW = ((0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12))
@@ -31,7 +31,7 @@ class Frame(NamedTuple):
 
 
 class Simulation(NamedTuple):
-    outcome: Outcome
+    outcome: PlayOutcome
     """What the pilot reports. Its seconds are simulated."""
     result: Result | None
     """What the table itself says."""
@@ -69,7 +69,7 @@ def play_simulated(
     """Play one game of `game.simulate.table(seed)`."""
     studio = _Studio(game.simulate.table(seed))
     mind = GameDriver(game, make_settings(game.settings, settings or {}))
-    outcomes: list[Outcome] = []
+    outcomes: list[PlayOutcome] = []
     Loop(studio, studio.window, mind, StopGuard(studio, bool), Plan(games=1)).run(outcomes.append)
     return Simulation(outcomes[0], studio.result, studio.frames)
 

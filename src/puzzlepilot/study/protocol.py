@@ -13,12 +13,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from puzzlepilot.errors import InputError
+from puzzlepilot.study.results import AgentResult
+from puzzlepilot.study.results import Setting as Setting
 
 if TYPE_CHECKING:
     from puzzlepilot.game import Game
-    from puzzlepilot.study.results import Result
-
-Setting = Mapping[str, Any]
 
 
 class Measure(NamedTuple):
@@ -55,13 +54,13 @@ class Mark(NamedTuple):
     interval: tuple[float, float] | None
 
 
-def win_mark(x: float | str, result: Result) -> Mark:
+def win_mark(x: float | str, result: AgentResult) -> Mark:
     """A win rate in percent."""
     low, high = result.interval
     return Mark(x, 100 * result.win_rate, (100 * low, 100 * high))
 
 
-def mean_mark(x: float | str, result: Result, measure: Measure, scale: float = 1) -> Mark:
+def mean_mark(x: float | str, result: AgentResult, measure: Measure, scale: float = 1) -> Mark:
     summary = result.measures.get(measure.name)
     if summary is None:
         return Mark(x, math.nan, None)
@@ -97,8 +96,8 @@ class Experiment(NamedTuple):
     description: str
     settings: Callable[[Any], Sequence[Setting]]
     games: int
-    figures: Callable[[Sequence[Result]], Sequence[Figure]]
-    findings: Callable[[Sequence[Result]], Sequence[Finding]]
+    figures: Callable[[Sequence[AgentResult]], Sequence[Figure]]
+    findings: Callable[[Sequence[AgentResult]], Sequence[Finding]]
     """Leaves out a claim whose agents did not play."""
     plays: Callable[[str, Setting], bool] = lambda agent, setting: True
     """False for a point that would only repeat another."""

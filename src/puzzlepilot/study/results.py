@@ -1,4 +1,4 @@
-"""What `evaluate` returns: one `Result` for each agent in each setting."""
+"""What `evaluate` returns: one `AgentResult` for each agent in each setting."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from puzzlepilot.study.intervals import Interval
-from puzzlepilot.study.protocol import Setting
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
+
+Setting = Mapping[str, Any]
+"""The conditions that an agent plays under, such as the board's size, as flat JSON."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Result:
+class AgentResult:
     """How one agent did in one setting. `interval` is the 95% interval of `win_rate`, in 0 to 1."""
 
     game: str
@@ -85,9 +87,9 @@ class Result:
         }
 
 
-def by_setting(results: Sequence[Result]) -> list[list[Result]]:
+def by_setting(results: Sequence[AgentResult]) -> list[list[AgentResult]]:
     """The results of each setting, in the order of their first appearance."""
-    groups: dict[str, list[Result]] = {}
+    groups: dict[str, list[AgentResult]] = {}
     for result in results:
         groups.setdefault(repr(result.setting), []).append(result)
     return list(groups.values())
@@ -98,3 +100,6 @@ def _plain(record: DataclassInstance) -> dict[str, Any]:
         key: list(value) if isinstance(value, tuple) else value
         for key, value in asdict(record).items()
     }
+
+
+Result = AgentResult

@@ -27,6 +27,10 @@ MOST_PIXELS = 80_000_000
 _ORIENTATION_TAG = 0x0112
 
 
+class NotAPictureError(InputError):
+    """Pillow does not recognise the file as a picture in one of the formats that we read."""
+
+
 class Picture:
     """A screenshot. Conversions are kept, so that several readers can share them."""
 
@@ -39,6 +43,7 @@ class Picture:
     @classmethod
     def open(cls, file: str | PathLike[str] | IO[bytes]) -> Picture:
         """Decode a picture file, whatever its name. An animation gives its first frame."""
+        # Only these formats: others have no firm signature (TGA), or start a program (EPS).
         formats = list(dict.fromkeys(IMAGE_FORMATS.values()))
         with _decoding(), Image.open(file, formats=formats) as image:
             return cls.from_image(image)
@@ -116,8 +121,8 @@ def _decoding() -> Iterator[None]:
     except Image.DecompressionBombError:
         raise InputError(f"the picture is too large; the limit is {MOST_PIXELS:,} pixels") from None
     except UnidentifiedImageError:
-        raise InputError("the picture is damaged, or not in a format that we read") from None
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise NotAPictureError("the picture is damaged, or not in a format that we read") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         if isinstance(error, OSError) and error.errno:
             raise InputError(reason(error)) from None
         raise InputError(f"the picture is damaged: {error}") from None

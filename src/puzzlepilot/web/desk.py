@@ -10,12 +10,13 @@ from contextlib import closing
 from typing import Any, TypeVar
 
 from puzzlepilot import teach
-from puzzlepilot._registry import game_named
+from puzzlepilot._registry import game_named, outside_faults
 from puzzlepilot._words import counted, places
+from puzzlepilot.board import Origin
 from puzzlepilot.desktop import open_desktop
 from puzzlepilot.desktop.titles import windows_titled
 from puzzlepilot.errors import InputError
-from puzzlepilot.game import Board, Game, Origin
+from puzzlepilot.game import Board, Game
 from puzzlepilot.inputs.item import Item
 from puzzlepilot.inputs.sources import items_in_stream, single
 from puzzlepilot.vision.picture import Picture
@@ -50,8 +51,7 @@ class Desk:
 
     def start(self, _: Question) -> View:
         games = [
-            views.game_view(game, self._settings) | {"deals": game.has("simulate", "deal")}
-            for game in self._games
+            views.game_view(game, self._settings) | {"deals": _deals(game)} for game in self._games
         ]
         return {"games": games, **self._first}
 
@@ -62,7 +62,7 @@ class Desk:
 
     def example(self, question: Question) -> View:
         game, seed = game_named(_field(question, "game", str)), _field(question, "seed", int)
-        board = game.simulate.deal(seed)._from(Origin(f"Example {seed}"))
+        board = game.simulate.deal(seed)._with(_origin=Origin(f"Example {seed}"))
         return self._shelved(Item(game, board))
 
     def sheet(self, question: Question) -> View:
@@ -128,6 +128,13 @@ class Desk:
                 case _:
                     raise InputError("a correction needs a cell and a label")
         return sheet, sheet.corrected(corrections)
+
+
+def _deals(game: Game) -> bool:
+    """Whether the game can deal an example."""
+    with outside_faults(game, "to load its dealer", alone=False):
+        return game.has("simulate", "deal")
+    return False
 
 
 def _field(question: Question, name: str, kind: type[T]) -> T:

@@ -9,8 +9,8 @@ from puzzlepilot._reading import read_picture
 from puzzlepilot._words import quoted
 from puzzlepilot.desktop import Desktop, Shot, Window, WindowGoneError, open_desktop
 from puzzlepilot.errors import InputError, NoBoardError
-from puzzlepilot.game import Game, Origin, Reading
-from puzzlepilot.inputs.item import Item
+from puzzlepilot.game import Game, Reading
+from puzzlepilot.inputs.item import Item, item_from_reading
 from puzzlepilot.pilot.watcher import agree
 from puzzlepilot.vision.picture import Picture
 
@@ -73,7 +73,7 @@ class Watch:
         except NoBoardError:
             return f"no board is in view in {quoted(self._window.title, 60)}"
         self._reading = reading
-        return Item(game, reading.board._from(Origin(self._window.title)), picture, reading)
+        return item_from_reading(game, picture, reading, self._window.title)
 
 
 def _alike(one: News | None, other: News | None) -> bool:

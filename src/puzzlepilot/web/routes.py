@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from puzzlepilot.cli.common import explain
+from puzzlepilot._explain import explain
 from puzzlepilot.errors import InputError, PuzzlePilotError
 from puzzlepilot.web.desk import Desk, Question
 from puzzlepilot.web.views import View

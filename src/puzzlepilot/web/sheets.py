@@ -33,9 +33,7 @@ class Sheet:
         self.id = secrets.token_hex(8)
         self.game, self.board, self.name = item.game, item.board, item.origin.source or ""
         self.image = item.picture.image if item.picture else None
-        # A board file may carry the doubts of the reading that it came from.
-        seen = item.reading or item.origin
-        self.unsure, self.notes, self._layout = seen.unsure, seen.notes, seen.layout
+        self.notes, self._layout = item.origin.notes, item.origin.layout
         self.confidence = item.reading.confidence if item.reading else {}
 
     def corrected(self, corrections: Iterable[Correction]) -> Board:

@@ -60,7 +60,6 @@ def sheet_view(sheet: Sheet) -> View:
         "game": sheet.game.name,
         "name": sheet.name,
         "notes": sheet.notes,
-        "unsure": list(map(_plain, sheet.unsure)),
         "teachable": sheet.image is not None and sheet.game.has("read", "examples"),
         "board": board_view(sheet, sheet.board),
     }
@@ -86,6 +85,7 @@ def board_view(sheet: Sheet, board: Board) -> View:
         "side": float(cell_size(layout)),
         "pitch": _pitch(layout),
         "cells": cells,
+        "unsure": [_plain(cell) for cell in board.unsure if cell in layout],
         "choices": [[name, list(words)] for name, words in board.choices().items()],
         "file": _file(board),
     }

@@ -1,13 +1,21 @@
+import subprocess
+import sys
+import tomllib
+from functools import partial
+
 import pytest
 
-from puzzlepilot.cli import viewer
+from puzzlepilot.cli import game_scripts, main, viewer
 from puzzlepilot.games.sigmar import command, draw, formats, rules
 from puzzlepilot.games.sigmar.deal import deal
+from training.corpus import REPOSITORY
 
 
 @pytest.fixture
 def garden(cli):
-    return lambda *words, **options: cli(*words, command=command.run, **options)
+    return lambda *words, **options: cli(
+        *words, command=partial(game_scripts.run, "sigmar"), **options
+    )
 
 
 @pytest.fixture
@@ -42,8 +50,19 @@ def test_new_svm_says_how_to_teach_and_then_learns(garden, cli, shot):
     assert (outcome.status, "from 1 picture" in outcome.out) == (0, True)
 
 
-def test_no_mode_plays():
-    assert command._translated(["--old-rules"]) == ["play", "--game", "sigmar", "--old-rules"]
+def test_no_mode_plays(garden, monkeypatch):
+    lines = []
+    monkeypatch.setattr(main, "run", lines.append)
+    garden("--old-rules")
+    assert lines == [["play", "--game", "sigmar", "--old-rules"]]
+
+
+def test_the_declared_entry_point_starts_it():
+    scripts = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["scripts"]
+    module, function = scripts[command.NAME].split(":")
+    script = f"from {module} import {function}; {function}()"
+    done = subprocess.run([sys.executable, "-c", script, "-h"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()[:2]) == (0, ["usage:", "sigmars_garden"])
 
 
 def test_help_and_a_wrong_flag(garden):

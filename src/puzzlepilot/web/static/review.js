@@ -76,10 +76,7 @@ export function goTo(step) {
 }
 
 /** The unsure cells that the user has neither corrected nor confirmed. */
-export function doubts() {
-  const checked = new Set(state.corrections.map(({ at }) => key(at)));
-  return state.sheet.unsure.map(key).filter((at) => state.board.cells.has(at) && !checked.has(at));
-}
+export const doubts = () => state.board.unsure.map(key);
 
 /** Take up where this tab was before it was reloaded. False if there is nothing to take up. */
 export async function resume() {

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import logging
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from puzzlepilot import __version__
 from puzzlepilot._files import data_folder
+from puzzlepilot._registry import game_named
+from puzzlepilot._version import __version__
 from puzzlepilot._words import counted, did_you_mean, quoted
 from puzzlepilot.errors import InputError, OutputError
 from puzzlepilot.game import Game
@@ -25,7 +27,7 @@ from puzzlepilot.lab.workers import Crew, cores, local_crew
 from puzzlepilot.options import make_settings, options_of
 from puzzlepilot.study.flags import GAMES, MOST_GAMES, RunFlags
 from puzzlepilot.study.protocol import CPU_TIME, study_of
-from puzzlepilot.study.results import Result
+from puzzlepilot.study.results import AgentResult
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +35,42 @@ Progress = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]
 """As `puzzlepilot._progress.progress`."""
 
 
-class Plan:
+def evaluate(
+    game: str,
+    agents: str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | None = None,
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    output: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> list[AgentResult]:
+    """Let agents play the same seeded games. Returns a result for each agent in each setting.
+
+    An agent is a name, `"module:name"`, or a function at the top level of a module; without any,
+    all the game's own play. `settings` are the other flags of `puzzlepilot evaluate GAME`, such
+    as `board="beginner"`. With `output`, that folder gets the report, and a run resumes from it.
+    Raises `InputError` for a setting that cannot be used, or an agent that fails.
+    """
+    if isinstance(agents, str) or callable(agents):
+        agents = [agents]
+    names = None if agents is None else [_name_of(agent) for agent in agents]
+    given = {"agents": names, "games": games, "seed": seed, "workers": workers, "output": output}
+    return Evaluation(game_named(game), given | settings).run()
+
+
+def _name_of(agent: str | Callable[..., Any]) -> str:
+    if isinstance(agent, str):
+        return agent
+    name = getattr(agent, "__qualname__", "<")
+    if "<" in name or hasattr(agent, "__self__"):
+        raise InputError(
+            f"define {quoted(agent)} at the top level of a module, for workers to find"
+        )
+    return f"{agent.__module__}:{name}"
+
+
+class Evaluation:
     """Making one checks every flag, so that a mistake shows before any game is played."""
 
     def __init__(self, game: Game, given: Mapping[str, Any]) -> None:
@@ -66,7 +103,7 @@ class Plan:
         if (total := self.games * sum(map(len, self.points))) > MOST_GAMES:
             raise InputError(f"that makes {total:,} games; the most in one run is {MOST_GAMES:,}")
 
-    def run(self, progress: Progress | None = None, resumable: bool = False) -> list[Result]:
+    def run(self, progress: Progress | None = None, resumable: bool = False) -> list[AgentResult]:
         """Play the games. With a folder, or if `resumable`, those of a killed run are reused."""
         names = [measure.name for measure in (CPU_TIME, *self.study.measures)]
         rivals = [[Scores(point, self.games, names) for point in row] for row in self.points]

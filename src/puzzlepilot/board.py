@@ -1,0 +1,193 @@
+"""A board, and what the stages of a game make of it: a reading, a solution and a rendering.
+
+Games import these from `puzzlepilot.game`. They are defined here because `actions` and `drawing`,
+which that module refers to, need them too.
+"""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import io
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+
+from puzzlepilot.geometry import Axes, Box, Cell, Layout
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from PIL.Image import Image
+
+Status = Literal["ok", "unsolvable", "undecided"]
+
+RENDERERS: dict[str, Callable[[Board], Rendering]] = {}
+"""How a board draws itself in a notebook, by the name of its game. Each `Game` adds its own."""
+
+
+class Origin(NamedTuple):
+    """Where a board came from, for messages and for the `--json` line."""
+
+    source: str | None = None
+    line: int | None = None
+    """Where it starts in a file of many boards."""
+    seconds: float = 0.0
+    """How long reading it took."""
+    notes: tuple[str, ...] = ()
+    """The reader's sentences for the user."""
+    layout: Layout | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Board(ABC):
+    """One position. Subclasses are frozen dataclasses that raise `BoardError` when malformed.
+
+    A subclass need not look after `unsure`: its `edited`, and its `__init__` if it writes one, are
+    wrapped so that they keep it.
+    """
+
+    game: ClassVar[str]
+    unsure: tuple[Cell, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    """The cells whose reading is in doubt. Boards that differ only in this are equal."""
+    _origin = Origin()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name, wrap in (("edited", _keeping_other_doubts), ("__init__", _accepting_unsure)):
+            if name in vars(cls):
+                setattr(cls, name, wrap(vars(cls)[name]))
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """The board file's JSON, `game` included."""
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """A diagram for the terminal."""
+
+    @abstractmethod
+    def labels(self) -> Mapping[Cell, str]:
+        """What each cell holds: one word for each entry of `choices`, joined by spaces."""
+
+    @abstractmethod
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        """The words that a label may use, by what they say: `{"letter": [...], "kind": [...]}`."""
+
+    @abstractmethod
+    def edited(self, cell: Cell, label: str) -> Self:
+        """A copy in which one cell has this label, and is no longer unsure."""
+
+    def _with(self, **attributes: Any) -> Self:
+        """A copy with another `unsure` or `_origin`. Unlike `replace`, it checks nothing again."""
+        board = copy.copy(self)
+        for name, value in attributes.items():
+            object.__setattr__(board, name, value)
+        return board
+
+    def _repr_png_(self) -> bytes:
+        stream = io.BytesIO()
+        RENDERERS[self.game](self).image.save(stream, "PNG")
+        return stream.getvalue()
+
+
+def _keeping_other_doubts(edited: Callable[..., Board]) -> Callable[..., Board]:
+    """A game's `edited`, made to pass on every unsure cell but the edited one."""
+
+    @wraps(edited)
+    def wrapper(self: Board, cell: Cell, label: str) -> Board:
+        board = edited(self, cell, label)
+        unsure = tuple(other for other in self.unsure if other != tuple(cell))
+        return board if board.unsure == unsure else board._with(unsure=unsure)
+
+    return wrapper
+
+
+def _accepting_unsure(init: Callable[..., None]) -> Callable[..., None]:
+    """A game's own `__init__`, made to take the `unsure` that `dataclasses.replace` passes."""
+    if "unsure" in inspect.signature(init, follow_wrapped=False).parameters:
+        return init
+
+    @wraps(init)
+    def wrapper(self: Board, *args: Any, unsure: tuple[Cell, ...] = (), **kwargs: Any) -> None:
+        object.__setattr__(self, "unsure", unsure)
+        init(self, *args, **kwargs)
+
+    return wrapper
+
+
+B = TypeVar("B", bound=Board)
+
+
+@dataclass(frozen=True)
+class Reading(Generic[B]):
+    """What a reader saw in one picture. Boxes and axes are in that picture's pixels."""
+
+    board: B
+    layout: Layout
+    confidence: Mapping[Cell, float] = field(default_factory=dict)
+    """From 0 to 1. A cell that is left out is certain."""
+    unsure: tuple[Cell, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Sentences for the user, such as why a cell is unsure."""
+    controls: Mapping[str, Box] = field(default_factory=dict)
+    """Buttons by name. The pilot clicks on nothing but these and the cells."""
+    axes: Axes | None = None
+    features: Mapping[Cell, NDArray[Any]] = field(default_factory=dict)
+    """What the classifier saw of each cell, as a small grey or RGB array, for `debug`."""
+    details: Any = None
+    """The game's own record: what its controls need, or what speeds up the next reading."""
+
+
+class Hint(NamedTuple):
+    """One move in words, and the cells that it touches, in order."""
+
+    text: str
+    cells: Sequence[Cell] = ()
+
+
+class Remark(NamedTuple):
+    """What the solver knows of one cell: a few characters to print on it, and the reason."""
+
+    mark: str
+    reason: str = ""
+    tone: Literal["good", "bad", "neutral"] = "neutral"
+
+
+@dataclass(frozen=True)
+class Solution(Generic[B]):
+    """A solver's result. A game subclasses it to explain its moves and to add JSON keys."""
+
+    board: B
+    status: Status
+    moves: Sequence[Any] = ()
+    """Ready for JSON. Tuples are written as lists."""
+    message: str = ""
+    """One line: why there is no solution, or what was assumed."""
+
+    ranked: ClassVar[bool] = False
+    """True if the moves are alternatives, best first, and not steps to make in turn."""
+
+    def hints(self) -> Sequence[Hint]:
+        """One hint for each move."""
+        return [Hint(str(move)) for move in self.moves]
+
+    def remarks(self) -> Mapping[Cell, Remark]:
+        """Notes on single cells, for the review page."""
+        return {}
+
+    def extras(self) -> dict[str, Any]:
+        """The game's own keys in the `--json` line."""
+        return {}
+
+    def describe(self) -> str:
+        """The text that `solve` prints between the board and the message."""
+        return "\n".join(f"{n:3}. {hint.text}" for n, hint in enumerate(self.hints(), 1))
+
+
+class Rendering(NamedTuple):
+    """A board in our own artwork, and where its cells are."""
+
+    image: Image
+    layout: Layout

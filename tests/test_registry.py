@@ -1,0 +1,137 @@
+"""Outside games that are broken, or that lack optional parts, beside our own."""
+
+import json
+import sys
+
+import pytest
+
+import puzzlepilot
+from puzzlepilot import _progress, _registry
+from puzzlepilot._registry import game_named
+from training.corpus import REPOSITORY
+
+FLIP = (REPOSITORY / "examples/flip/puzzlepilot_flip.py").read_text()
+SLIDE = game_named("slide").formats.from_text("P - . - .\n- - - - -\n- - . - G\n. - - - -\n")
+CRASH = "lambda *_: 1 / 0"
+SETTINGS = """
+from dataclasses import replace
+from puzzlepilot.options import option
+@dataclass(frozen=True)
+class Settings:
+    {}
+GAME = replace(GAME, settings=Settings, read_order=0)
+"""
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Installs the example game with some lines added, beside a slide puzzle in three forms."""
+
+    def forget_games():
+        _registry._load_all.cache_clear()
+        _registry._warn_skipped.cache_clear()
+        sys.modules.pop("outside_flip", None)
+
+    def install(lines):
+        record = tmp_path / "outside_flip-0.dist-info"
+        record.mkdir()
+        (record / "METADATA").write_text("Name: outside-flip\n")
+        (record / "entry_points.txt").write_text("[puzzlepilot.games]\nflip = outside_flip:GAME\n")
+        (tmp_path / "outside_flip.py").write_text(f"{FLIP}\n{lines}\n")
+        monkeypatch.syspath_prepend(tmp_path)
+        forget_games()
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(_progress, "_FIRST_AFTER", 1000)
+    game_named("slide").draw.render(SLIDE).image.save("ours.png")
+    (tmp_path / "ours.txt").write_text("P - G")
+    (tmp_path / "ours.json").write_text(json.dumps({"squares": SLIDE.to_dict()["squares"]}))
+    (tmp_path / "flip.txt").write_text("o@o\n@@@\no@o")
+    yield install
+    forget_games()
+
+
+def ours_are_solved(cli):
+    """Returns what was printed on standard error."""
+    outcome = cli("solve", "--json", *["ours.png", "ours.txt", "ours.json"] * 2)
+    assert (outcome.status, [line["game"] for line in outcome.lines]) == (0, ["slide"] * 6)
+    return outcome.err
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("import absent_package", "No module named 'absent_package'"),
+        ("raise SystemExit('two\\nlines')", "two lines"),
+        ("GAME = 'flip'", "is not a puzzlepilot.game.Game"),
+        ("GAME = Game('slide', 'Mine', __name__)", "another game is called 'slide'"),
+        ("GAME = Game('flip', 'Flip', 'absent_package')", "absent_package"),
+        ("GAME = Game('flip', 'Flip', __name__, read_order=None)", "read_order"),
+        ("GAME = Game('flip', 'Flip', __name__, settings=dict)", "its settings"),
+        ("del recognise, is_whole_line", "it lacks recognise and is_whole_line"),
+        ("del solve", "it lacks solve"),
+    ],
+)
+def test_a_game_that_cannot_be_used_is_skipped_and_explained(cli, install, lines, cause):
+    install(lines)
+    (warning,) = ours_are_solved(cli).splitlines()
+    assert warning.startswith("puzzlepilot: warning: the game 'flip'") and cause in warning
+    outcome = cli("solve", "flip.txt", "--game", "flip")
+    assert (outcome.status, outcome.err.count("\n"), cause in outcome.err) == (2, 1, True)
+
+
+@pytest.mark.parametrize(
+    ("lines", "source"),
+    [
+        (f"read = {CRASH}", "ours.png"),
+        ("read = lambda *_: None", "ours.png"),
+        (f"is_whole_line = {CRASH}", "ours.txt"),
+        (f"is_whole_line = lambda _: True; from_text = {CRASH}", "ours.txt"),
+        (f"recognise = lambda _: 1; from_text = from_dict = {CRASH}", "ours.json"),
+        (f"recognise = {CRASH}", None),
+        ("recognise = lambda _: None", None),
+    ],
+)
+def test_a_game_that_fails_on_an_input_is_skipped_and_explained(cli, install, lines, source):
+    install(lines)
+    warnings = ours_are_solved(cli).splitlines()
+    assert warnings and len(set(warnings)) == len(warnings)
+    assert all("warning: the game 'flip' failed" in warning for warning in warnings)
+    if source:
+        with pytest.raises(puzzlepilot.InputError, match=r"the game 'flip' failed on a .*Error"):
+            puzzlepilot.parse(source, game="flip")
+
+
+def test_a_solvers_crash_is_put_down_to_its_game(cli, install):
+    install(f"solve = {CRASH}")
+    assert "the game 'flip' failed while solving: ZeroDivision" in cli("solve", "flip.txt").err
+
+
+@pytest.mark.parametrize("name", ["json", "verbose", "draw", "mines"])
+def test_an_outside_flag_takes_none_of_ours(cli, install, name):
+    install(SETTINGS.format(f"{name}: bool = option(False, 'its own')"))
+    assert (f"left out --{name}" in ours_are_solved(cli)) == (name != "mines")
+    assert cli("solve", "-", "--mines", 1, stdin="1#\n##").status == 0
+
+
+def test_a_game_with_only_the_required_functions_works(cli, install):
+    install("del to_text, read, render, overlay, player, deal, table")
+    assert ours_are_solved(cli) == ""
+    assert puzzlepilot.solve("flip.txt").moves == [[1, 1]]
+    for words, cause in (
+        ("parse flip.txt --text", "its formats part has no 'to_text'"),
+        ("solve flip.txt --draw out.png", "its draw part has no 'render'"),
+        ("solve ours.png --game flip", "cannot be read from a picture"),
+        ("demo flip", "no dealer"),
+    ):
+        outcome = cli(*words.split())
+        assert (outcome.status, outcome.err.count("\n"), cause in outcome.err) == (2, 1, True)
+
+
+def test_an_outside_game_gets_doubts_and_attributes_with_no_code_of_its_own(install):
+    install("Clicks.extras = lambda self: {'clicks': len(self.moves)}")
+    board = puzzlepilot.parse(
+        {"board": {"game": "flip", "rows": ["oo"]}, "unsure": [[0, 0], [0, 1]]}
+    )
+    assert puzzlepilot.solve(board.edited((0, 0), "light")).unsure == ((0, 1),)
+    assert puzzlepilot.solve("flip.txt").clicks == 1
