@@ -8,7 +8,7 @@ from puzzlepilot.vision.regions import blobs, connect
 from training.damage import jpeg, rescaled
 
 
-def ruled(xs, ys, image=None):
+def with_gridlines(xs, ys, image=None):
     image = image or Image.new("RGB", (xs[-1] + 60, ys[-1] + 50), "white")
     pen = ImageDraw.Draw(image)
     for x in xs:
@@ -18,26 +18,28 @@ def ruled(xs, ys, image=None):
     return image
 
 
-def assert_found(image, xs, ys, slack=1.3):
+def assert_found(image, xs, ys, tolerance=1.3):
     grid = next(find_grids(Picture(image)))
-    assert grid.xs == pytest.approx(list(xs), abs=slack)
-    assert grid.ys == pytest.approx(list(ys), abs=slack)
+    assert grid.xs == pytest.approx(list(xs), abs=tolerance)
+    assert grid.ys == pytest.approx(list(ys), abs=tolerance)
 
 
 @pytest.mark.parametrize("pitch", [10, 17, 40, 100])
 def test_lines_at_any_pitch(pitch):
     xs, ys = 33 + pitch * np.arange(12), 21 + pitch * np.arange(8)
-    assert_found(ruled(xs, ys), xs + 0.5, ys + 0.5, max(1, pitch / 40))
+    assert_found(with_gridlines(xs, ys), xs + 0.5, ys + 0.5, max(1, pitch / 40))
 
 
 def test_a_fractional_pitch_through_jpeg():
     xs, ys = 30 + 20 * np.arange(31), 40 + 20 * np.arange(17)
-    assert_found(jpeg(rescaled(ruled(xs, ys), 0.83), 60), 0.83 * (xs + 0.5), 0.83 * (ys + 0.5))
+    assert_found(
+        jpeg(rescaled(with_gridlines(xs, ys), 0.83), 60), 0.83 * (xs + 0.5), 0.83 * (ys + 0.5)
+    )
 
 
 def test_an_uneven_pitch():
     xs = 30 + np.cumsum([0] + [36] * 7 + [35] * 9)
-    assert_found(ruled(xs, xs), xs + 0.5, xs + 0.5)
+    assert_found(with_gridlines(xs, xs), xs + 0.5, xs + 0.5)
 
 
 def test_a_faint_chequerboard_that_fills_the_picture():
@@ -56,15 +58,17 @@ def test_soft_discs_without_lines():
 
 def test_stripes_beside_a_grid_are_no_part_of_it():
     xs, ys = 30 + 24 * np.arange(9), 30 + 24 * np.arange(9)
-    image = ruled(xs, ys, Image.new("RGB", (420, 260), "white"))
+    image = with_gridlines(xs, ys, Image.new("RGB", (420, 260), "white"))
     for y in ys[1:5]:
         ImageDraw.Draw(image).line((xs[-1], y, 419, y), "black")
     assert_found(image, xs + 0.5, ys + 0.5)
 
 
 def test_two_grids():
-    image = ruled(range(20, 221, 20), range(20, 181, 20), Image.new("RGB", (640, 300), "white"))
-    image = ruled(range(330, 601, 45), range(30, 256, 45), image)
+    image = with_gridlines(
+        range(20, 221, 20), range(20, 181, 20), Image.new("RGB", (640, 300), "white")
+    )
+    image = with_gridlines(range(330, 601, 45), range(30, 256, 45), image)
     shapes = {(grid.columns, grid.rows) for grid in find_grids(Picture(image))}
     assert shapes >= {(10, 8), (6, 5)}
 
