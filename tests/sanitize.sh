@@ -13,6 +13,7 @@ work=$PWD/build/sanitize
 LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)"
 export LD_PRELOAD ASAN_OPTIONS=detect_leaks=0
 "$work/venv/bin/puzzlepilot" --version | grep 'compiled solvers'
-"$work/venv/bin/pytest" --capture=sys -k 'not twin' tests/games/sigmar/test_solve.py \
+"$work/venv/bin/pytest" --capture=sys -k 'not twin and not win_rate' \
+  tests/games/sigmar/test_solve.py \
   tests/games/minesweeper/test_solve.py tests/games/minesweeper/test_best.py \
   tests/games/minesweeper/test_agents.py
