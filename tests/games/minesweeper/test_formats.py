@@ -21,6 +21,7 @@ BOARD = MinesweeperBoard(["##10", "F#10", "2210"], 2)
         "mines\t2\n#\t#\t1\t0\nF\t#\t1\t0\n2\t2\t1\t0\n",
         'mines: 2\n"#,#,1,0"\n"F,#,1,0"\n"2,2,1,0"\n',
         'mines: 2\n[["#", "#", 1, 0],\n ["F", "#", 1, 0],\n [2, 2, 1, 0]]',
+        "mines,2\n#,#,1.0,0.0\nF,#,1.0,0.0\n2,2,1.0,0.0\n",
         "4x3\n##10\nF#10\n2210\ntotal: 2",
         "Game\n##10\nF#10\n2210\n2 bombs",
         f"Mines = 2\n{BOARD}",
@@ -28,6 +29,10 @@ BOARD = MinesweeperBoard(["##10", "F#10", "2210"], 2)
 )
 def test_typed_grids(text):
     assert from_text(text) == BOARD
+
+
+def test_a_dot_outside_a_table_is_an_open_cell():
+    assert from_text("1.0\n1.0").rows == ("100", "100")
 
 
 @pytest.mark.parametrize("suffix", ["", ".mine"])
@@ -46,6 +51,7 @@ def test_what_is_written_reads_back(suffix):
         ("###\n121\nbb#", "line 3: cell"),
         ("#,1,\n,1,#", "line 1: column 2 is empty"),
         ("1\t1\t#\n\t1\t#", "line 2: column 0 is empty"),
+        ("#,#,NaN,0\nF,#,1,0\n2,2,1,0", "line 1: cell"),
         ("mines: -2\n##1", "whole number"),
     ],
 )

@@ -17,7 +17,9 @@ from puzzlepilot.games.minesweeper.rules import LABELS, MinesweeperBoard
 _STANDARD_SYMBOLS = str.maketrans("HU._-\u00b7M@", "##0000**", " \t\u00a0,;|\"'[]")
 """Other spellings of the symbols, and what people put between cells."""
 _DELIMITERS = ",;\t|"
-"""Of separated values. A table's delimiter is taken to be the one that it uses most."""
+"""Of separated values. A line's delimiter is taken to be the one that it uses most."""
+_WHOLE_NUMBER = re.compile(r"^\s*(\d)\.0+\s*$")
+"""A value such as `2.0`, as programs write a column of floats. Elsewhere a dot is a 0."""
 # In a .mine file `?` is a mine shown after a loss. Hill's Java solver adds `m` for a mine that
 # the player cannot see, and `M` for one under a flag.
 _FROM_MINE_FILE = str.maketrans("?mM", "*#F")
@@ -58,9 +60,9 @@ def from_grid(text: str) -> MinesweeperBoard:
         raise BoardError("the text holds no rows of cells, such as ##10")
     if header and header.group(3).strip() != "/":
         rows = {line: row.translate(_FROM_MINE_FILE) for line, row in rows.items()}
-    _refuse_empty_cells(rows)
+    cells = _joined_rows(rows)
     try:
-        board = MinesweeperBoard([row_symbols(row.strip()) for row in rows.values()], *totals)
+        board = MinesweeperBoard(cells, *totals)
     except BoardError as error:
         if error.where[0] != "rows":
             raise
@@ -85,7 +87,7 @@ def to_mine_file(board: MinesweeperBoard) -> list[str]:
 
 def row_symbols(row: str) -> str:
     """A row with one standard symbol for each cell, and nothing between them."""
-    return row.upper().translate(_STANDARD_SYMBOLS)
+    return row.strip().upper().translate(_STANDARD_SYMBOLS)
 
 
 def split_grid(text: str) -> GridText:
@@ -104,7 +106,7 @@ def split_grid(text: str) -> GridText:
             rows[number] = line
     if rows:
         first, last = min(rows), max(rows)
-        width, size = len(row_symbols(rows[last].strip())), _SIZE.fullmatch(rows[first].strip())
+        width, size = len(row_symbols(rows[last])), _SIZE.fullmatch(rows[first].strip())
         # Words between two rows, or as long as a row, are a mistyped row and must get an error.
         rows |= {n: line for n, line in prose if first < n < last or _is_row_shaped(line, width)}
         if size and (int(size[1]), int(size[2])) == (width, len(rows) - 1):
@@ -120,7 +122,13 @@ def _is_prose(line: str) -> bool:
 
 
 def _is_row_shaped(line: str, width: int) -> bool:
-    """Whether a line has as many cells as a row, with at most two kinds of wrong character."""
+    """Whether a line has as many cells as a row, with at most two kinds of wrong character.
+
+    Or as many separated values, of which most are cells.
+    """
+    values = _values(line)
+    if len(values) == width and sum(value in LABELS for value in values) > width / 2:
+        return True
     cells = row_symbols(line)
     return len(cells) == width and len(set(cells).difference(LABELS)) <= 2
 
@@ -136,25 +144,31 @@ def _without_numbering(rows: dict[int, str]) -> dict[int, str]:
     return {line: row.strip().split(" | ", 1)[-1] for line, row in rows.items() if line >= first}
 
 
-def _refuse_empty_cells(rows: Mapping[int, str]) -> None:
-    """Raise `BoardError` if the rows are a table of separated values with a gap in it.
-
-    An empty value could mean open or covered, and skipping it would shift the rest of its row.
-    A column that is empty throughout is only a margin.
-    """
-    delimiter = max(_DELIMITERS, key="".join(rows.values()).count)
+def _values(line: str) -> list[str]:
+    """The separated values of a line, as symbols. A line with no delimiter is one value."""
     try:
-        table = list(csv.reader(rows.values(), delimiter=delimiter))
-    except csv.Error:  # Not separated values, then. The board checks the rows as they are.
-        return
-    table = [[row_symbols(value) for value in values] for values in table]
-    if len(table) != len(rows) or len(set(map(len, table))) > 1:
-        return
-    columns = [column for column in zip(*table, strict=True) if any(column)]
-    if all(len(value) <= 1 for column in columns for value in column):
-        for line, values in zip(rows, zip(*columns, strict=True), strict=False):
-            if "" in values:
-                raise BoardError(
-                    f"line {line}: column {values.index('')} is empty; "
-                    "write 0 for an open cell, or # for a covered one"
-                )
+        values = next(csv.reader([line], delimiter=max(_DELIMITERS, key=line.count)))
+    except csv.Error:  # Too long for a value, or broken by a stray line end.
+        values = [line]
+    return [row_symbols(_WHOLE_NUMBER.sub(r"\1", value)) for value in values]
+
+
+def _joined_rows(rows: Mapping[int, str]) -> list[str]:
+    """The symbols of each row. If the rows are a table with one cell in each value, it is checked.
+
+    An empty value raises `BoardError`: it could mean open or covered, and skipping it would shift
+    the rest of its row. A column that is empty throughout is only a margin.
+    """
+    table = [_values(row) for row in rows.values()]
+    columns = [column for column in zip(*table, strict=False) if any(column)]
+    rectangular = len(set(map(len, table))) == 1 and len(columns) > 1
+    if not rectangular or any(len(value) > 1 for column in columns for value in column):
+        return [row_symbols(row) for row in rows.values()]
+    table_rows = list(zip(*columns, strict=True))
+    for line, values in zip(rows, table_rows, strict=True):
+        if "" in values:
+            raise BoardError(
+                f"line {line}: column {values.index('')} is empty; "
+                "write 0 for an open cell, or # for a covered one"
+            )
+    return ["".join(values) for values in table_rows]
