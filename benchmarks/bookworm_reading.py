@@ -17,7 +17,7 @@ from PIL import Image, ImageEnhance
 
 from benchmarks.timing import race, whole_command
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.bookworm.read import classify, read, verdicts_of
+from puzzlepilot.games.bookworm.read import classify, read
 from puzzlepilot.games.bookworm.rules.board import CELLS, LETTERS, Tile
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
@@ -108,7 +108,10 @@ def composed() -> None:
         crops = [
             Picture(image).tiles([Box(0, 0, *image.size)], classify.CROP_SIZE) for image in images
         ]
-        seen = [verdict.tile for verdict in verdicts_of(classify.glance(np.concatenate(crops)))]
+        seen = [
+            reading.tile
+            for reading in classify.tile_readings(classify.predict(np.concatenate(crops)))
+        ]
         right = sum(tile.letter == letter for tile, letter in zip(seen, cycle(LETTERS)))
         kinds = dict(Counter(tile.kind for tile in seen))
         print(f"{name}: {right} of {len(seen)} letters right; {kinds}")

@@ -69,14 +69,21 @@ def sheet_samples(composer: Composer) -> Iterator[Sample]:
 
     for corner, tile in placed.items():
         centre = corner[0] + TILE / 2, corner[1] + TILE / 2
-        face = classify.FACES.index(tile.letter) if tile.letter else NO_FACE
-        look = classify.DIMMED_CLASS if dimmed and tile.letter else classify.LOOKS.index(tile.kind)
+        face = classify.LETTER_CLASSES.index(tile.letter) if tile.letter else NO_FACE
+        look = (
+            classify.DIMMED_CLASS
+            if dimmed and tile.letter
+            else classify.KIND_CLASSES.index(tile.kind)
+        )
         for reach in (0.05, random.choice([0.1, 0.2]) if tile.letter else 0.1):
             x, y, both = (random.uniform(-reach, reach) for _ in range(3))
             wide, tall = (both + 0.7 * random.uniform(-reach, reach) for _ in range(2))
             width, height = TILE / math.exp(wide), TILE / math.exp(tall)
             box = Box.around((centre[0] - x * width, centre[1] - y * height), width, height)
-            yield crop(box), (face, look, *(e / classify.ERROR_UNIT for e in (x, y, wide, tall)))
+            yield (
+                crop(box),
+                (face, look, *(e / classify.BOX_ERROR_UNIT for e in (x, y, wide, tall))),
+            )
         if tile.letter and random.random() < 0.12:  # Between two tiles.
             shift = [random.choice([-1, 1]) * random.uniform(19, 25), random.uniform(-25, 25)]
             random.shuffle(shift)
@@ -116,13 +123,16 @@ def network() -> nn.Sequential:
         nn.Linear(48 * 16, 128, bias=False),
         nn.BatchNorm1d(128),
         nn.ReLU(),
-        nn.Linear(128, len(classify.FACES) + len(classify.LOOKS) + len(classify.ERRORS)),
+        nn.Linear(
+            128,
+            len(classify.LETTER_CLASSES) + len(classify.KIND_CLASSES) + len(classify.BOX_ERRORS),
+        ),
     )
 
 
 def loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     faces, looks, errors = scores.split(
-        [len(classify.FACES), len(classify.LOOKS), len(classify.ERRORS)], 1
+        [len(classify.LETTER_CLASSES), len(classify.KIND_CLASSES), len(classify.BOX_ERRORS)], 1
     )
     lettered = targets[:, 0] >= 0
     return (
@@ -147,10 +157,14 @@ def main() -> None:
 
     def batch() -> fit.Batch:
         chosen = composer.noise.integers(len(crops), size=BATCH)
-        return classify.inputs(crops[chosen]), targets[chosen]
+        return classify.network_inputs(crops[chosen]), targets[chosen]
 
     model = fit.fit(network, batch, STEPS, loss=loss, rate=6e-3, bfloat16=True)
-    fit.export(model, [*classify.FACES, *classify.LOOKS, *classify.ERRORS], arguments.output)
+    fit.export(
+        model,
+        [*classify.LETTER_CLASSES, *classify.KIND_CLASSES, *classify.BOX_ERRORS],
+        arguments.output,
+    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """What the corpus's ten full screens show around the grid. Model-labelled from enlarged crops."""
 
 from puzzlepilot.games.bookworm import formats
-from puzzlepilot.games.bookworm.read import classify, verdicts_of
+from puzzlepilot.games.bookworm.read import classify
 from puzzlepilot.games.bookworm.rules.board import Tile
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
@@ -36,5 +36,5 @@ def crop_readings(folder, left_out=("2", "3")):
         if source not in left_out:
             picture = Picture.open(path)
             crop = picture.tiles([Box(0, 0, picture.width, picture.height)], classify.CROP_SIZE)
-            (verdict,) = verdicts_of(classify.glance(crop))
-            yield path, Tile(letter.replace("WILD", "?"), path.parent.name), verdict.tile
+            (reading,) = classify.tile_readings(classify.predict(crop))
+            yield path, Tile(letter.replace("WILD", "?"), path.parent.name), reading.tile

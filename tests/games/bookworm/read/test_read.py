@@ -35,7 +35,7 @@ DAMAGES = {
 }
 
 
-def seen(image):
+def read_image(image):
     return read(Picture(image))
 
 
@@ -43,26 +43,30 @@ def seen(image):
 def test_the_real_screens_are_read_right_and_surely(corpus, damage):
     assert len(screens("bookworm")) == 12
     for path in screens("bookworm"):
-        reading = seen(DAMAGES[damage](Picture.open(path).image))
+        reading = read_image(DAMAGES[damage](Picture.open(path).image))
         assert (reading.board, reading.unsure) == (true_board(path), ()), path.name
 
 
 def test_a_real_grid_is_placed_to_the_pixel_and_read_when_cropped(corpus):
     for path in screens("bookworm"):
         image, box = Picture.open(path).image, label(path)["box"]
-        assert Box.enclosing(seen(image).layout.values()) == pytest.approx(box, abs=3), path.name
-        assert seen(image.crop(box)).board == BookwormBoard(true_board(path).tiles), path.name
+        assert Box.enclosing(read_image(image).layout.values()) == pytest.approx(box, abs=3), (
+            path.name
+        )
+        assert read_image(image.crop(box)).board == BookwormBoard(true_board(path).tiles), path.name
 
 
 def test_hearts_survive_a_gifs_palette(corpus):
     for path in screens("bookworm"):
-        board, true = seen(Picture.open(path).image.quantize()).board, true_board(path)
+        board, true = read_image(Picture.open(path).image.quantize()).board, true_board(path)
         assert (board.hearts, board.enemy_hearts) == (true.hearts, true.enemy_hearts), path.name
 
 
 def test_other_games_are_refused_after_few_lattices(corpus, monkeypatch):
-    look, sizes = locate.look, []
-    monkeypatch.setattr(locate, "look", lambda *args: sizes.append(len(args[2])) or look(*args))
+    predict, sizes = locate.predict_cells, []
+    monkeypatch.setattr(
+        locate, "predict_cells", lambda *args: sizes.append(len(args[2])) or predict(*args)
+    )
     for path in screens("minesweeper") + screens("slide"):
         sizes.clear()
         with pytest.raises(NoBoardError):
@@ -80,7 +84,7 @@ def test_real_chains_are_seen_over_every_letter(corpus):
     for letters in (LETTERS[:13], LETTERS[13:]):
         rack = [*map(Tile, "ABC"), *(Tile(letter, "locked") for letter in letters)]
         scene = draw.Scene(BookwormBoard(tuple(rack), 5, 5, POTIONS, False))
-        reading = seen(bookworm_standin.paint(scene))
+        reading = read_image(bookworm_standin.paint(scene))
         for cell, found, true in zip(CELLS, reading.board.tiles, rack, strict=True):
             assert found.kind == true.kind
             assert found == true or cell in reading.unsure
@@ -91,19 +95,19 @@ def test_the_mini_games_are_refused(corpus):
     assert len(paths) == 4
     for path in paths:
         with pytest.raises(NoBoardError):
-            seen(Picture.open(path).image)
+            read_image(Picture.open(path).image)
 
 
 def test_a_dimmed_real_grid_is_refused(corpus):
     for path in screens("bookworm"):
         with pytest.raises(NoBoardError, match="dimmed"):
-            seen(ImageEnhance.Brightness(Picture.open(path).image).enhance(0.55))
+            read_image(ImageEnhance.Brightness(Picture.open(path).image).enhance(0.55))
 
 
 @pytest.mark.parametrize("damage", DAMAGES)
 @pytest.mark.parametrize("board", [EVERY_KIND, FIGHT], ids=["rack", "fight"])
 def test_our_own_artwork(board, damage):
-    assert seen(DAMAGES[damage](draw.render(board).image)).board == board
+    assert read_image(DAMAGES[damage](draw.render(board).image)).board == board
 
 
 @pytest.mark.parametrize(
@@ -117,7 +121,7 @@ def test_our_own_artwork(board, damage):
 )
 def test_hearts_potions_and_the_attack_button(enemy, hearts, potions, lit):
     board = BookwormBoard(EVERY_KIND.tiles, enemy, hearts, potions, lit)
-    assert seen(draw.paint(draw.Scene(board, (), 10, 30))).board == board
+    assert read_image(draw.paint(draw.Scene(board, (), 10, 30))).board == board
 
 
 def test_it_is_found_beside_a_larger_grid_of_the_same_tiles():
@@ -127,24 +131,24 @@ def test_it_is_found_beside_a_larger_grid_of_the_same_tiles():
         for x in (20, 220):
             desktop.paste(row, (x, y))
     with pytest.raises(NoBoardError):
-        seen(desktop)
+        read_image(desktop)
     desktop.paste(fight, (470, 60))
-    assert seen(desktop).board == FIGHT
+    assert read_image(desktop).board == FIGHT
 
 
 def test_a_dimmed_or_hidden_grid_is_refused():
     image = draw.render(FIGHT).image
     with pytest.raises(NoBoardError, match="dimmed"):
-        seen(ImageEnhance.Brightness(image).enhance(0.55))
+        read_image(ImageEnhance.Brightness(image).enhance(0.55))
     ImageDraw.Draw(image).rectangle((280, 250, 520, 400), (200, 170, 110))
     with pytest.raises(NoBoardError):
-        seen(image)
+        read_image(image)
 
 
 def test_a_tile_under_something_else_is_in_doubt():
     image = draw.render(FIGHT).image
     ImageDraw.Draw(image).rectangle(screen.TILES[1, 2].grown(-2), "white")
-    assert seen(image).unsure == ((1, 2),)
+    assert read_image(image).unsure == ((1, 2),)
 
 
 def test_the_example_picture_shows_the_example_rack():
@@ -153,8 +157,8 @@ def test_the_example_picture_shows_the_example_rack():
     assert (reading.board, reading.unsure) == (rack, ())
 
 
-def test_a_stun_is_seen_as_a_covered_grid():
-    before = seen(draw.render(FIGHT).image)
+def test_a_stun_is_read_as_a_covered_grid():
+    before = read_image(draw.render(FIGHT).image)
     stunned = read(Picture(draw.paint(draw.Scene(FIGHT, stunned=True))), before)
     assert stunned.details.covered and stunned.unsure == CELLS
 
@@ -163,4 +167,4 @@ def test_a_stun_is_seen_as_a_covered_grid():
 @pytest.mark.parametrize("colour", ["black", "wheat"])
 def test_a_blank_picture_is_refused(size, colour):
     with pytest.raises(NoBoardError):
-        seen(Image.new("RGB", size, colour))
+        read_image(Image.new("RGB", size, colour))

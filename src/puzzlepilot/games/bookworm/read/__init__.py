@@ -1,46 +1,62 @@
-"""A battle screen, or any part of it that holds the grid, to a board."""
+"""A battle screen, or any part of it that holds the grid, to a board.
+
+`locate` finds the grid, `classify` names its tiles, `taught` applies the user's lessons, and `hud`
+and `hearts` read what surrounds it. During play, `tracking` spares the tiles that have not changed.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from puzzlepilot._words import places
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.game import Reading
-from puzzlepilot.games.bookworm.read import classify, taught
-from puzzlepilot.games.bookworm.read.hearts import read_hearts, shows
-from puzzlepilot.games.bookworm.read.hud import Hud, same_fixtures
-from puzzlepilot.games.bookworm.read.locate import MOST_HIDDEN, find_grid, look
-from puzzlepilot.games.bookworm.read.taught import Verdict
-from puzzlepilot.games.bookworm.rules.board import (
-    CELLS,
-    EMPTY,
-    RAINBOW,
-    WILDCARD,
-    BookwormBoard,
-    Tile,
+from puzzlepilot.games.bookworm.read import taught
+from puzzlepilot.games.bookworm.read.classify import (
+    DIMMED_CLASS,
+    EMPTY_CLASS,
+    MIN_CONFIDENCE,
+    OTHER_CLASS,
+    SUSPECT,
+    Predictions,
+    predict_cells,
+    tile_readings,
+    white_balanced,
 )
+from puzzlepilot.games.bookworm.read.hearts import read_hearts
+from puzzlepilot.games.bookworm.read.hud import Hud, in_view
+from puzzlepilot.games.bookworm.read.locate import MAX_HIDDEN_CELLS, find_grid
+from puzzlepilot.games.bookworm.read.tracking import TrackedScreen
+from puzzlepilot.games.bookworm.rules.board import CELLS, EMPTY, BookwormBoard, Tile
 from puzzlepilot.games.bookworm.rules.screen import CONTROLS, Placement
 from puzzlepilot.vision.memory import Examples
+from puzzlepilot.vision.picture import Picture
+from puzzlepilot.vision.tracking import FrameTracker
 
-if TYPE_CHECKING:
-    from puzzlepilot.vision.picture import Floats, Picture
+_MAX_GRID_DRIFT = 0.03
+"""The tiles' median box error, in tile widths, up to which the grid is where it was.
 
-MIN_CONFIDENCE = 0.9
-_MOST_ASTRAY = 0.12
-"""In tile widths. A tile further from its place is still falling."""
-_NEVER_STRANGE = ("normal", "locked")
-"""Any other kind gives way to `unknown` on a suspicion, as a new kind may be gem-coloured."""
+A located real grid has under 0.01. A larger limit would put up with crops that are off centre.
+"""
+_MAX_TILE_OFFSET = 0.12
+"""In tile widths. A tile further from its place is still falling; real ones at rest reach 0.05."""
+_MAX_DIMMED_SHARE = 0.5
+"""Of the tiles. A dialog dims them all, while one or two dark tiles may be of an unknown kind."""
+_MAX_UNKNOWN_SHARE = 0.75
+"""Of the tiles. Beyond it they are another game's letters, not a few of a kind yet to be taught."""
 
 
-class Details(NamedTuple):
+class ReadingDetails(NamedTuple):
+    """What the player needs besides the board, and what speeds up the next reading."""
+
     placement: Placement
-    fixtures: Floats
+    tracked: TrackedScreen
     arena: bool
+    """Whether this is the Arena, where the enemy does not wait for its turn."""
     covered: bool = False
     """The fight is in view but its grid is not, as under a stun. The tiles are the last seen."""
 
@@ -48,33 +64,35 @@ class Details(NamedTuple):
 def read(
     picture: Picture, previous: Reading[BookwormBoard] | None = None
 ) -> Reading[BookwormBoard]:
-    if previous and (reading := _read_again(picture, previous)):
+    """Read the grid where it was in the `previous` frame, or else search the picture for it."""
+    if previous and (reading := _read_in_place(picture, previous)):
         return reading
     placement = find_grid(picture)
-    return _reading(picture, placement, look(picture, placement))
+    return _reading(picture, placement, predict_cells(picture, placement))
 
 
 def examples(picture: Picture, board: BookwormBoard) -> Mapping[str, Examples]:
-    crops = look(picture, find_grid(picture)).crops
+    """For `train`: the picture's tiles, labelled from the true board, but for `unknown` ones."""
+    crops = predict_cells(picture, find_grid(picture)).crops
     kept = [index for index, tile in enumerate(board.tiles) if tile.kind != "unknown"]
     return {taught.MEMORY: Examples(crops[kept], [taught.label(board.tiles[n]) for n in kept])}
 
 
-def _read_again(
+def _read_in_place(
     picture: Picture, previous: Reading[BookwormBoard]
 ) -> Reading[BookwormBoard] | None:
-    """The reading where the grid was, unless it may have moved."""
-    details: Details = previous.details
+    """The reading of the grid at its previous place; None if it may have moved."""
+    details: ReadingDetails = previous.details
     placement = details.placement
-    glance = look(picture, placement)
-    errors = glance.errors[glance.tile_chance > 0.5]
-    in_place = len(errors) and np.abs(np.median(errors, axis=0)).max() < 0.03
-    if not in_place and not _same_screen(picture, details):
+    predictions, tracker, same_screen = details.tracked.update(picture, placement)
+    errors = predictions.box_errors[predictions.is_tile]
+    in_place = len(errors) and np.abs(np.median(errors, axis=0)).max() < _MAX_GRID_DRIFT
+    if not in_place and not same_screen:
         return None
     try:
-        return _reading(picture, placement, glance)
+        return _reading(picture, placement, predictions, tracker)
     except NoBoardError:
-        if not _same_screen(picture, details):
+        if not same_screen:
             return None
     return replace(
         previous,
@@ -86,75 +104,55 @@ def _read_again(
     )
 
 
-def _same_screen(picture: Picture, details: Details) -> bool:
-    return same_fixtures(details.fixtures, Hud(picture, details.placement).fixtures())
-
-
 def _reading(
-    picture: Picture, placement: Placement, glance: classify.Glance
+    picture: Picture,
+    placement: Placement,
+    predictions: Predictions,
+    tracker: FrameTracker | None = None,
 ) -> Reading[BookwormBoard]:
-    crops, glance = glance.crops, classify.untinted(glance)
-    looks = glance.looks.argmax(axis=1)
-    if (looks == classify.OTHER_CLASS).sum() > MOST_HIDDEN:
+    """The reading for sixteen predictions. Raises `NoBoardError` if they are no battle grid.
+
+    `tracker` holds the pixels that they were made from, if those are not all this picture's.
+    """
+    balanced = white_balanced(predictions)
+    kinds = balanced.kinds.argmax(axis=1)
+    if (kinds == OTHER_CLASS).sum() > MAX_HIDDEN_CELLS:
         raise NoBoardError("the grid is partly hidden")
-    verdicts = taught.with_lessons(crops, verdicts_of(glance), MIN_CONFIDENCE)
-    unknown = np.array([verdict.tile.kind == "unknown" for verdict in verdicts])
-    present = sum(verdict.tile != EMPTY for verdict in verdicts)
-    if 2 * (unknown & (looks == classify.DIMMED_CLASS)).sum() > present:
+    readings = taught.with_lessons(predictions.crops, tile_readings(balanced))
+    unknown = np.array([reading.tile.kind == "unknown" for reading in readings])
+    present = sum(reading.tile != EMPTY for reading in readings)
+    if (unknown & (kinds == DIMMED_CLASS)).sum() > _MAX_DIMMED_SHARE * present:
         raise NoBoardError("the grid is dimmed; close the game's dialog")
-    if 4 * unknown.sum() > 3 * present:
+    if unknown.sum() > _MAX_UNKNOWN_SHARE * present:
         raise NoBoardError("these tiles are not Bookworm's")
 
-    astray = (np.abs(glance.errors[:, :2]).max(axis=1) > _MOST_ASTRAY) & (
-        looks != classify.EMPTY_CLASS
-    )
+    offsets = np.abs(balanced.box_errors[:, :2]).max(axis=1)
+    falling = (offsets > _MAX_TILE_OFFSET) & (kinds != EMPTY_CLASS)
     confidence = {
-        cell: min(verdict.letter_chance, verdict.kind_chance, 0.5 if off else 1)
-        for cell, verdict, off in zip(CELLS, verdicts, astray, strict=True)
+        cell: min(reading.letter_confidence, reading.kind_confidence, SUSPECT if moving else 1)
+        for cell, reading, moving in zip(CELLS, readings, falling, strict=True)
     }
-    strange = [cell for cell, is_unknown in zip(CELLS, unknown, strict=True) if is_unknown]
-    note = f"The kind of tile at {places(strange)} is not known; 'train' can learn it."
-    panel = Hud(picture, placement)
+    unknown_cells = [cell for cell, is_unknown in zip(CELLS, unknown, strict=True) if is_unknown]
+    note = f"The kind of tile at {places(unknown_cells)} is not known; 'train' can learn it."
     controls = {name: placement.box(box) for name, box in CONTROLS.items()}
+    tracked = TrackedScreen.of(picture, placement, predictions, tracker)
     return Reading(
-        _board(picture, placement, tuple(verdict.tile for verdict in verdicts)),
+        _board(picture, placement, tuple(reading.tile for reading in readings)),
         placement.layout,
         confidence,
         unsure=tuple(
-            cell for cell in CELLS if confidence[cell] < MIN_CONFIDENCE or cell in strange
+            cell for cell in CELLS if confidence[cell] < MIN_CONFIDENCE or cell in unknown_cells
         ),
-        notes=(note,) if strange else (),
-        controls={name: box for name, box in controls.items() if shows(picture, box)},
+        notes=(note,) if unknown_cells else (),
+        controls={name: box for name, box in controls.items() if in_view(picture, box)},
         axes=placement.axes,
-        features=dict(zip(CELLS, crops, strict=True)),
-        details=Details(placement, panel.fixtures(), panel.has_clock()),
+        features=dict(zip(CELLS, predictions.crops, strict=True)),
+        details=ReadingDetails(placement, tracked, Hud(picture, placement).has_clock()),
     )
 
 
-def _board(picture: Picture, placement: Placement, rack: tuple[Tile, ...]) -> BookwormBoard:
+def _board(picture: Picture, placement: Placement, tiles: tuple[Tile, ...]) -> BookwormBoard:
+    """These tiles, with the hearts, the potions and the Attack button that the picture shows."""
     hearts, enemy_hearts = read_hearts(picture, placement)
-    panel = Hud(picture, placement)
-    return BookwormBoard(rack, enemy_hearts, hearts, panel.potions(), panel.attack_lit())
-
-
-def verdicts_of(glance: classify.Glance) -> list[Verdict]:
-    """The network's answers as tiles that the rules allow."""
-    verdicts = []
-    for faces, looks in zip(glance.faces, glance.looks, strict=True):
-        letter, kind = classify.FACES[faces.argmax()], classify.LOOKS[looks.argmax()]
-        letter_chance, kind_chance = float(faces.max()), float(looks.max())
-        if kind == "empty":
-            verdict = Verdict(EMPTY, 1, kind_chance)
-        elif kind == "other":
-            verdict = Verdict(Tile(letter, "unknown"), 0, 0)
-        elif kind == "dimmed" or (
-            kind not in _NEVER_STRANGE and looks[classify.UNKNOWN_CLASS] > 1 - MIN_CONFIDENCE
-        ):
-            verdict = Verdict(Tile(letter, "unknown"), letter_chance, kind_chance)
-        elif kind == "rainbow":
-            verdict = Verdict(RAINBOW, float(faces[-1]), kind_chance)
-        else:
-            odd = letter == WILDCARD and kind not in ("locked", "unknown")
-            verdict = Verdict(Tile(letter, kind), 0.5 if odd else letter_chance, kind_chance)
-        verdicts.append(verdict)
-    return verdicts
+    hud = Hud(picture, placement)
+    return BookwormBoard(tiles, enemy_hearts, hearts, hud.potions(), hud.attack_lit())

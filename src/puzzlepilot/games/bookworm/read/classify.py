@@ -1,7 +1,7 @@
-"""What one tile shows. A small network names its letter and kind, and says where it truly lies.
+"""Classifying tiles. A small network names a crop's letter and kind, and corrects its box.
 
-Besides the kinds of the rules it answers `unknown` for a letter on a ground that it has not seen,
-`dimmed` for a tile under a dialog's shade, and `other` for anything that is no tile.
+Besides the kinds of the rules it answers `unknown` for a letter on a background that it has not
+seen, `dimmed` for a tile under a dialog's shade, and `other` for anything that is no tile.
 """
 
 from __future__ import annotations
@@ -11,38 +11,77 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from puzzlepilot.games.bookworm.rules.board import KINDS, LETTERS, TAUGHT_KINDS, WILDCARD
-from puzzlepilot.geometry import Box
+from puzzlepilot.games.bookworm.rules.board import (
+    CELLS,
+    EMPTY,
+    KINDS,
+    LETTERS,
+    RAINBOW,
+    TAUGHT_KINDS,
+    WILDCARD,
+    Tile,
+)
+from puzzlepilot.games.bookworm.rules.screen import Placement
+from puzzlepilot.geometry import Box, Cell
 from puzzlepilot.vision.network import Network, softmax
-from puzzlepilot.vision.picture import Floats, Pixels
+from puzzlepilot.vision.picture import Floats, Picture, Pixels
 
 NETWORK_FILE = Path(__file__).with_name("tiles.npy")
 CROP_SIZE = 32
-FACES = (*LETTERS, WILDCARD)
-LOOKS = (*(kind for kind in KINDS if kind not in TAUGHT_KINDS), "dimmed", "other")
-EMPTY_CLASS, UNKNOWN_CLASS, DIMMED_CLASS, OTHER_CLASS = map(
-    LOOKS.index, ("empty", "unknown", "dimmed", "other")
+"""Pixels along a side of the network's input."""
+LETTER_CLASSES = (*LETTERS, WILDCARD)
+KIND_CLASSES = (*(kind for kind in KINDS if kind not in TAUGHT_KINDS), "dimmed", "other")
+NORMAL_CLASS, EMPTY_CLASS, UNKNOWN_CLASS, DIMMED_CLASS, OTHER_CLASS = map(
+    KIND_CLASSES.index, ("normal", "empty", "unknown", "dimmed", "other")
 )
-ERRORS = ("x", "y", "width", "height")
-ERROR_UNIT = 0.1
-"""Of the network's errors: the tile's shift in crop widths, and the logarithm of its size."""
-_CREAM = np.array([231, 216, 152], np.float32)
-"""A normal tile, left and right of its letter."""
+BOX_ERRORS = ("x", "y", "width", "height")
+"""The tile's shift from the crop's middle in crop widths, and the logarithm of its relative size."""
+BOX_ERROR_UNIT = 0.1
+"""The network gives box errors in tenths, so that its targets in training are of the order of 1."""
+_INPUT_SCALE, _INPUT_SHIFT = np.float32(64), np.float32(2)
+"""They map levels of 0 to 255 to inputs of -2 to 2. The weights were fitted with them."""
+
+LIKELY = 0.5
+"""The probability above which a class is likelier than all the others together."""
+MIN_CONFIDENCE = 0.9
+"""Below it a tile is unsure. The real screens' tiles reach 0.97, and damaged pictures need room."""
+SUSPECT = 0.5
+"""The confidence given to a tile that there is a reason to doubt, to put it among the unsure."""
+_UNMISTAKABLE_KINDS = ("normal", "locked")
+"""Any other kind becomes `unknown` once that is plausible, as a new kind may be gem-coloured."""
+
+_NORMAL_COLOUR = np.array([231, 216, 152], np.float32)
+"""The cream of the game's normal tile, left and right of its letter."""
+_BESIDE_LETTER = np.s_[:, 4:-4, [3, 4, 5, -6, -5, -4]]
+"""Those two strips of a batch of crops: inside the bevel, and outside the letter."""
+_MIN_WHITE_SAMPLES = 2
+"""Normal tiles needed to judge a tint. A single one may only be lit by a gem's glow."""
+_MIN_TINT = 1.1
+"""The ratio of channel gains from which to correct. Training has tints up to about that."""
 
 
-class Glance(NamedTuple):
-    """The network's answers, with a row for each crop."""
+class Predictions(NamedTuple):
+    """The network's output, with a row for each crop."""
 
     crops: Pixels
-    faces: Floats
-    looks: Floats
-    errors: Floats
+    letters: Floats
+    """Probabilities, by `LETTER_CLASSES`."""
+    kinds: Floats
+    """Probabilities, by `KIND_CLASSES`."""
+    box_errors: Floats
+    """By `BOX_ERRORS`."""
 
     @property
-    def tile_chance(self) -> Floats:
-        chance: Floats = 1 - self.looks[:, EMPTY_CLASS] - self.looks[:, OTHER_CLASS]
-        return chance
+    def tile_probability(self) -> Floats:
+        """That a crop shows a tile of any kind, and neither a gap nor something else."""
+        probability: Floats = 1 - self.kinds[:, EMPTY_CLASS] - self.kinds[:, OTHER_CLASS]
+        return probability
+
+    @property
+    def is_tile(self) -> NDArray[np.bool_]:
+        return self.tile_probability > LIKELY
 
     def corrected(self, boxes: Sequence[Box]) -> list[Box]:
         """Where the tiles are, if the crops were cut from these boxes."""
@@ -52,30 +91,70 @@ class Glance(NamedTuple):
                 box.width * np.exp(width).item(),
                 box.height * np.exp(height).item(),
             )
-            for box, (x, y, width, height) in zip(boxes, self.errors.tolist(), strict=True)
+            for box, (x, y, width, height) in zip(boxes, self.box_errors.tolist(), strict=True)
         ]
 
 
-def inputs(crops: Pixels) -> Floats:
-    return crops.astype(np.float32) / np.float32(64) - np.float32(2)
+class TileReading(NamedTuple):
+    """One tile as it was read, with confidences from 0 to 1."""
+
+    tile: Tile
+    letter_confidence: float = 1.0
+    kind_confidence: float = 1.0
 
 
-def glance(crops: Pixels) -> Glance:
-    scores = Network.load(NETWORK_FILE)(inputs(crops))
-    faces, looks, errors = np.split(scores, [len(FACES), len(FACES) + len(LOOKS)], axis=1)
-    return Glance(crops, softmax(faces), softmax(looks), errors * np.float32(ERROR_UNIT))
+def network_inputs(crops: Pixels) -> Floats:
+    return crops.astype(np.float32) / _INPUT_SCALE - _INPUT_SHIFT
 
 
-def untinted(seen: Glance) -> Glance:
-    """A second look if the normal tiles are off colour, as under a night light or a colour profile.
+def predict(crops: Pixels) -> Predictions:
+    """Run the network on crops of `CROP_SIZE`."""
+    scores = Network.load(NETWORK_FILE)(network_inputs(crops))
+    ends = [len(LETTER_CLASSES), len(LETTER_CLASSES) + len(KIND_CLASSES)]
+    letters, kinds, errors = np.split(scores, ends, axis=1)
+    return Predictions(crops, softmax(letters), softmax(kinds), errors * np.float32(BOX_ERROR_UNIT))
 
-    Only the hue is put right, so a dimmed grid stays dimmed.
+
+def predict_cells(
+    picture: Picture, placement: Placement, cells: Sequence[Cell] = CELLS
+) -> Predictions:
+    """Run the network on these cells of a lattice. They may lie beyond the four by four."""
+    return predict(picture.tiles(map(placement.tile, cells), CROP_SIZE))
+
+
+def white_balanced(predictions: Predictions) -> Predictions:
+    """Predict again without the tint, if the normal tiles are off colour, as under a night light.
+
+    Only the hue is corrected, so a dimmed grid stays dimmed.
     """
-    normal = seen.crops[seen.looks.argmax(axis=1) == LOOKS.index("normal")]
-    if len(normal) < 2:
-        return seen
-    gain = _CREAM / np.median(normal[:, 4:-4, [3, 4, 5, -6, -5, -4]], axis=(0, 1, 2)).clip(1)
+    normal = predictions.crops[predictions.kinds.argmax(axis=1) == NORMAL_CLASS]
+    if len(normal) < _MIN_WHITE_SAMPLES:
+        return predictions
+    gain = _NORMAL_COLOUR / np.median(normal[_BESIDE_LETTER], axis=(0, 1, 2)).clip(1)
     gain /= gain.min()
-    if gain.max() < 1.1:
-        return seen
-    return glance((seen.crops * gain).clip(0, 255).astype(np.uint8))
+    if gain.max() < _MIN_TINT:
+        return predictions
+    return predict((predictions.crops * gain).clip(0, 255).astype(np.uint8))
+
+
+def tile_readings(predictions: Predictions) -> list[TileReading]:
+    """The likeliest classes, as tiles that the rules allow."""
+    return list(map(_tile_reading, predictions.letters, predictions.kinds))
+
+
+def _tile_reading(letters: Floats, kinds: Floats) -> TileReading:
+    letter, kind = LETTER_CLASSES[letters.argmax()], KIND_CLASSES[kinds.argmax()]
+    letter_confidence, kind_confidence = float(letters.max()), float(kinds.max())
+    if kind == "empty":
+        return TileReading(EMPTY, 1, kind_confidence)
+    if kind == "other":
+        return TileReading(Tile(letter, "unknown"), 0, 0)
+    may_be_new = kind not in _UNMISTAKABLE_KINDS and kinds[UNKNOWN_CLASS] > 1 - MIN_CONFIDENCE
+    if kind == "dimmed" or may_be_new:
+        return TileReading(Tile(letter, "unknown"), letter_confidence, kind_confidence)
+    if kind == "rainbow":
+        return TileReading(RAINBOW, float(letters[LETTER_CLASSES.index(WILDCARD)]), kind_confidence)
+    # A wildcard is a rainbow tile, unless chains or a new kind hide that.
+    if letter == WILDCARD and kind not in ("locked", "unknown"):
+        letter_confidence = SUSPECT
+    return TileReading(Tile(letter, kind), letter_confidence, kind_confidence)

@@ -1,7 +1,8 @@
-"""Counting hearts, a quarter at a time.
+"""Counting hearts, a quarter at a time. A heart is red while it lasts, and navy once it is lost.
 
 Hearts fill from the screen's edge inward, so the count is where the red ends. That also holds
-when an enemy's head hides some of them.
+when an enemy's head hides some of them. Of up to three rows, the *current* one is being emptied,
+and the others are drawn flat. Lengths are in the game's pixels, and colours in levels of 255.
 """
 
 from __future__ import annotations
@@ -13,122 +14,166 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from puzzlepilot.games.bookworm.read.hud import in_view
 from puzzlepilot.games.bookworm.rules import screen
 from puzzlepilot.games.bookworm.rules.screen import HEART_ROWS, HEARTS_IN_A_ROW, QUARTERS
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Floats, Picture
 
-_WIDTH, _HEIGHT = 250, 96
-_PLAY = 5
+_CORNER_WIDTH, _CORNER_HEIGHT = 250, 96
+"""Room for three rows of ten hearts, and for `_MAX_SHIFT`."""
+_MAX_SHIFT = 5
 """Pixels by which the hearts may be off. They lie nine tiles from the grid that gives the scale."""
-_QUARTER_SPOTS = np.array(
+_MIN_IN_VIEW = 12
+"""The square around a side's first heart that the picture must show, for a count to be given."""
+
+_RED_MIN_LEVEL, _RED_MIN_EXCESS = 135, 60
+"""Red, and its lead over the other channels. They keep out dark red scenery, and skin or sand."""
+_RED_MAX_HUE_SHIFT = 50
+"""Between green and blue. More is orange or purple."""
+_HIGHLIGHT_MIN_EXCESS = 20
+"""The lead of red in the gleam on a heart, which a small palette turns orange or pink."""
+_NAVY_MIN_BLUE_OVER_RED = 25
+"""It tells a lost heart from black and grey."""
+_NAVY_MAX_BLUE, _NAVY_MAX_RED = 140, 70
+"""They tell it from a day sky and other bright blues."""
+_NAVY_MAX_HUE_SHIFT = 16
+"""Between red and green. More is teal or purple."""
+
+_QUARTER_PROBES = np.array(
     [(side * (4 if down < 0 else 3), down * 3 - 0.5) for side, down in QUARTERS]
 )
+"""From a heart's middle to each quarter's. The lower two are closer, as it narrows to its tip."""
 _LOWER_HALF = [down > 0 for _, down in QUARTERS]
-_SPOTS_OUTSIDE = np.array([(-8, 8), (8, 8)])
+_OUTSIDE_PROBES = np.array([(-8, 8), (8, 8)])
+"""Either side of the tip. If both have the heart's colour, it is scenery and not a heart."""
+_FLAT_INSIDE_PROBES, _FLAT_OUTSIDE_PROBES = np.array([(-3, 0), (3, 0)]), np.array([(0, -6), (0, 6)])
+"""The two lobes of a flat heart, and the places just above and below it."""
+_HALF = 0.5
+"""Of a probe's four pixels. It takes three to make a colour, and a tie is neither."""
+_FLAT_MIN_SHARE = 0.45
+"""Two pixels of the four are enough in a flat heart, which is only a few pixels high."""
+_HIDDEN_VOTE = -0.4
+"""For a quarter of neither colour, against 1 for red: a red one outweighs two hidden before it."""
+
+_TEMPLATE_SIZE = 24
+"""A heart of 20 pixels, with a margin of background."""
+_LOBE_X, _LOBE_Y, _LOBE_RADIUS = 5, -3, 5.2
+_TIP_Y, _HALF_WIDTH = 9.6, 10
+"""The template's outline, from its middle: two discs, and below them a wedge."""
+_MIN_TEMPLATE_FIT = 0.65
+"""The red share inside the template, less that around it. Half a heart gives about 0.5."""
 
 
-class _Corner:
-    """One top corner of the screen, in the game's pixels. The enemy's is mirrored."""
+class _HeartRows:
+    """The hearts in one top corner of the screen. The enemy's are mirrored to lie as Lex's do."""
 
     def __init__(self, picture: Picture, placement: screen.Placement, enemy: bool) -> None:
-        box = Box(0, 0, _WIDTH, _HEIGHT).moved((screen.SIZE[0] - _WIDTH) * enemy, 0)
-        pixels = picture.resample(placement.box(box), _WIDTH, _HEIGHT)[:, :: -1 if enemy else 1]
+        size = _CORNER_WIDTH, _CORNER_HEIGHT
+        box = Box(0, 0, *size).moved((screen.SIZE[0] - _CORNER_WIDTH) * enemy, 0)
+        pixels = picture.resample(placement.box(box), *size)[:, :: -1 if enemy else 1]
         red, green, blue = pixels.transpose(2, 0, 1).astype(np.int16)
-        self._red = (red > 135) & (red - np.maximum(green, blue) > 60) & (abs(green - blue) < 50)
-        self._warm = (red > 135) & (red - np.maximum(green, blue) > 20)
-        self._navy = (blue - red > 25) & (blue < 140) & (red < 70) & (abs(red - green) < 16)
-        self.shift = self._whole_heart()
+        bright, excess = red > _RED_MIN_LEVEL, red - np.maximum(green, blue)
+        self._red = bright & (excess > _RED_MIN_EXCESS) & (abs(green - blue) < _RED_MAX_HUE_SHIFT)
+        self._highlight = bright & (excess > _HIGHLIGHT_MIN_EXCESS)
+        self._navy = (
+            (blue - red > _NAVY_MIN_BLUE_OVER_RED)
+            & (blue < _NAVY_MAX_BLUE)
+            & (red < _NAVY_MAX_RED)
+            & (abs(red - green) < _NAVY_MAX_HUE_SHIFT)
+        )
+
+    def measure_shift(self) -> NDArray[np.intp] | None:
+        """How far, in x and y, the first red heart is from its place. None unless it is whole."""
+        template = _heart_template()
+        reach = _TEMPLATE_SIZE // 2 + _MAX_SHIFT
+        for row in range(HEART_ROWS):
+            x, y = _centres(row, row)[0]
+            patch = self._red[y - reach : y + reach, x - reach : x + reach].astype(np.float32)
+            fit = np.einsum("yxij,ij->yx", sliding_window_view(patch, template.shape), template)
+            if fit.max() > _MIN_TEMPLATE_FIT:
+                down, across = divmod(int(fit.argmax()), fit.shape[1])
+                return np.array([across - _MAX_SHIFT, down - _MAX_SHIFT])
+        return None
 
     def count(self, shift: NDArray[np.intp]) -> float | None:
+        """The hearts that are left; None if no red one is seen."""
         for current in range(HEART_ROWS):
-            centres = self._centres(current, current) + shift
-            shaped = _share(self._red, centres, _SPOTS_OUTSIDE).min(axis=1) < 0.5
-            red = (_share(self._red, centres, _QUARTER_SPOTS) > 0.5) & shaped[:, None]
-            lost = _share(self._navy, centres, _QUARTER_SPOTS) > 0.5
-            # With few colours in the picture, the gleam on a heart's upper half is orange or pink.
-            in_view = (red | lost)[:, _LOWER_HALF].all(axis=1, keepdims=True)
-            red |= in_view & (_share(self._warm, centres, _QUARTER_SPOTS) > 0.5)
-            quarters = _run(red.ravel(), lost.ravel())
+            centres = _centres(current, current) + shift
+            shaped = _probe(self._red, centres, _OUTSIDE_PROBES).min(axis=1) < _HALF
+            red = (_probe(self._red, centres, _QUARTER_PROBES) > _HALF) & shaped[:, None]
+            lost = _probe(self._navy, centres, _QUARTER_PROBES) > _HALF
+            # The looser colour of the gleam counts only above a lower half that is clearly a heart.
+            is_heart = (red | lost)[:, _LOWER_HALF].all(axis=1, keepdims=True)
+            red |= is_heart & (_probe(self._highlight, centres, _QUARTER_PROBES) > _HALF)
+            quarters = _leading_red(red.ravel(), lost.ravel())
             if quarters and not lost[0, 0]:
-                return quarters / 4 + self._flat_hearts(current, shift)
+                return quarters / 4 + self._count_flat(current, shift)
         return None
 
-    def is_spent(self, shift: NDArray[np.intp], in_a_fight: bool) -> bool:
-        """Whether a lost heart is where the last one would be. A night sky looks much like one."""
-        centres = np.array([self._centres(row, row)[0] for row in range(HEART_ROWS)]) + shift
-        lost = _share(self._navy, centres, _QUARTER_SPOTS).min(axis=1) > 0.5
-        shaped = _share(self._navy, centres, _SPOTS_OUTSIDE).max(axis=1) < 0.5
+    def all_lost(self, shift: NDArray[np.intp], in_a_fight: bool) -> bool:
+        """Whether the heart that goes last is navy.
+
+        A night sky has that colour too, so outside a fight it must also have a heart's shape.
+        """
+        centres = np.array([_centres(row, row)[0] for row in range(HEART_ROWS)]) + shift
+        lost = _probe(self._navy, centres, _QUARTER_PROBES).min(axis=1) > _HALF
+        shaped = _probe(self._navy, centres, _OUTSIDE_PROBES).max(axis=1) < _HALF
         return bool((lost & (shaped | in_a_fight)).any())
 
-    def _flat_hearts(self, current: int, shift: NDArray[np.intp]) -> int:
+    def _count_flat(self, current: int, shift: NDArray[np.intp]) -> int:
+        """The hearts in the rows below the current one. All but the lowest of those are full."""
         total = 0
         for row in reversed(range(current + 1, HEART_ROWS)):
-            centres = self._centres(row, current) + shift
-            inside = _share(self._red, centres, np.array([(-3, 0), (3, 0)])).max(axis=1)
-            outside = _share(self._red, centres, np.array([(0, -6), (0, 6)])).min(axis=1)
-            red = (inside > 0.45) & (outside < 0.5)
-            total += HEARTS_IN_A_ROW if total else _run(red, np.zeros_like(red))
+            centres = _centres(row, current) + shift
+            inside = _probe(self._red, centres, _FLAT_INSIDE_PROBES).max(axis=1)
+            outside = _probe(self._red, centres, _FLAT_OUTSIDE_PROBES).min(axis=1)
+            red = (inside > _FLAT_MIN_SHARE) & (outside < _HALF)
+            total += HEARTS_IN_A_ROW if total else _leading_red(red, np.zeros_like(red))
         return total
-
-    def _whole_heart(self) -> NDArray[np.intp] | None:
-        """How far the first red heart is from its place, if it is whole."""
-        shape = _heart_shape()
-        reach = len(shape) // 2 + _PLAY
-        for row in range(HEART_ROWS):
-            x, y = self._centres(row, row)[0]
-            patch = self._red[y - reach : y + reach, x - reach : x + reach].astype(np.float32)
-            fit = np.einsum("yxij,ij->yx", sliding_window_view(patch, shape.shape), shape)
-            if fit.max() > 0.65:
-                down, across = divmod(int(fit.argmax()), fit.shape[1])
-                return np.array([across - _PLAY, down - _PLAY])
-        return None
-
-    @staticmethod
-    def _centres(row: int, current: int) -> NDArray[np.intp]:
-        places = range(HEARTS_IN_A_ROW)
-        return np.array([screen.heart_centre(False, n, row, current) for n in places], np.intp)
 
 
 def read_hearts(picture: Picture, placement: screen.Placement) -> list[float | None]:
     """Lex's hearts and the enemy's; None where they are not in view."""
-    corners = [_Corner(picture, placement, enemy) for enemy in (False, True)]
-    measured = [corner.shift for corner in corners if corner.shift is not None]
+    sides = [_HeartRows(picture, placement, enemy) for enemy in (False, True)]
+    measured = [shift for side in sides if (shift := side.measure_shift()) is not None]
     # An error of scale moves both corners alike, as one of them is mirrored.
-    shifts = [measured[side] if measured else np.zeros(2, np.intp) for side in (0, -1)]
-    counts = [corner.count(shift) for corner, shift in zip(corners, shifts, strict=True)]
+    shifts = [measured[n] if measured else np.zeros(2, np.intp) for n in (0, -1)]
+    counts = [side.count(shift) for side, shift in zip(sides, shifts, strict=True)]
     in_a_fight = any(counts)
-    for side, enemy in enumerate((False, True)):
-        first = Box.around(screen.heart_centre(enemy, 0, 0, 0), 12, 12)
-        if not shows(picture, placement.box(first)):
-            counts[side] = None
-        elif counts[side] is None and corners[side].is_spent(shifts[side], in_a_fight):
-            counts[side] = 0.0
+    for n, enemy in enumerate((False, True)):
+        first = Box.around(screen.heart_centre(enemy, 0, 0, 0), _MIN_IN_VIEW, _MIN_IN_VIEW)
+        if not in_view(picture, placement.box(first)):
+            counts[n] = None
+        elif counts[n] is None and sides[n].all_lost(shifts[n], in_a_fight):
+            counts[n] = 0.0
     return counts
 
 
-def shows(picture: Picture, box: Box) -> bool:
-    whole = Box(0, 0, picture.width, picture.height)
-    return whole.contains(box[:2]) and whole.contains(box[2:])
+def _centres(row: int, current: int) -> NDArray[np.intp]:
+    """The x and y of each heart in one of Lex's rows."""
+    places = range(HEARTS_IN_A_ROW)
+    return np.array([screen.heart_centre(False, n, row, current) for n in places], np.intp)
 
 
-def _share(mask: NDArray[np.bool_], centres: NDArray[np.intp], spots: NDArray[Any]) -> Floats:
-    """Hearts by spots: the share of the four pixels around each spot that are set."""
-    x, y = np.floor(centres[:, None] + spots).astype(np.intp).transpose(2, 0, 1)
+def _probe(mask: NDArray[np.bool_], centres: NDArray[np.intp], offsets: NDArray[Any]) -> Floats:
+    """Hearts by offsets: the share of the four pixels around each such point that are set."""
+    x, y = np.floor(centres[:, None] + offsets).astype(np.intp).transpose(2, 0, 1)
     share: Floats = np.mean([mask[y - dy, x - dx] for dy in (0, 1) for dx in (0, 1)], axis=0)
     return share
 
 
-def _run(red: NDArray[np.bool_], lost: NDArray[np.bool_]) -> int:
+def _leading_red(red: NDArray[np.bool_], lost: NDArray[np.bool_]) -> int:
     """The length of the red start of a row. What is neither red nor lost may only be hidden."""
-    votes = np.where(red, 1, np.where(lost, -1, -0.4))
+    votes = np.where(red, 1, np.where(lost, -1, _HIDDEN_VOTE))
     return int(np.argmax(np.cumsum([0, *votes])))
 
 
 @cache
-def _heart_shape() -> Floats:
-    """Sums to 1 over a heart, and to -1 around it."""
-    y, x = np.mgrid[-11.5:12, -11.5:12]
-    inside = (np.hypot(abs(x) - 5, y + 3) < 5.2) | ((y > -3) & (abs(x) + y < 9.6) & (abs(x) < 10))
-    shape: Floats = np.where(inside, 1 / inside.sum(), -1 / (~inside).sum()).astype(np.float32)
-    return shape
+def _heart_template() -> Floats:
+    """Weights that sum to 1 over a heart, and to -1 around it."""
+    y, x = np.mgrid[:_TEMPLATE_SIZE, :_TEMPLATE_SIZE] - (_TEMPLATE_SIZE - 1) / 2
+    lobes = np.hypot(abs(x) - _LOBE_X, y - _LOBE_Y) < _LOBE_RADIUS
+    inside = lobes | ((y > _LOBE_Y) & (abs(x) + y < _TIP_Y) & (abs(x) < _HALF_WIDTH))
+    weights: Floats = np.where(inside, 1 / inside.sum(), -1 / (~inside).sum()).astype(np.float32)
+    return weights

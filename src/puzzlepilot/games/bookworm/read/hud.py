@@ -1,67 +1,128 @@
-"""What surrounds the grid: the Attack button, the potions and the Arena's clock."""
+"""The heads-up display around the grid: the buttons, the potions and the Arena's clock.
+
+Each is read by colour at its known place. Places are in the game's 800 by 600 pixels, and colours
+in levels of 255. The colours that are quoted are those of the real screens.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
-from puzzlepilot.games.bookworm.read.hearts import shows
 from puzzlepilot.games.bookworm.rules.screen import BOTTLES, CLOCK, CONTROLS, Placement
 from puzzlepilot.geometry import Box, Point
 from puzzlepilot.vision.picture import Floats, Picture
 
-_FIXTURES = (Box(60, 560, 240, 596), Box(566, 560, 746, 596))
-"""Around Scramble and Menu. A dialog dims them, and a stun does not."""
+_CAPTION_SIZE, _CAPTION_SAMPLES = (96, 20), (48, 10)
+"""The middle of the Attack button, at half the resolution, where its letters still show."""
+_MIN_CAPTION_DEVIATION = 4
+"""Of green. The caption gives 22 or more, so a flatter patch is a plain background."""
+_END_OFFSET, _END_SIZE = 78, (10, 6)
+"""From the button's middle to a patch at each end, clear of the caption and of the bevel."""
+_LIT_MIN_GREEN, _LIT_MIN_EXCESS = 170, 80
+"""Lit, it is (27, 204, 21). The excess is that of green over the other two channels."""
+_DULL_GREEN, _DULL_EXCESS = (100, 190), (14, 65)
+"""Dull, it is (96, 131, 96). Less excess is plain grey, and more is on the way to being lit."""
+
+_STAND_Y, _STAND_SIZE = 366, (12, 4)
+"""The foot of a potion's stand, which is there with or without the bottle."""
+_BACKGROUND_OFFSET, _BACKGROUND_Y, _BACKGROUND_SIZE = -24, 364, (8, 4)
+"""A patch of the dark background to the left of that foot."""
+_STAND_GREEN, _STAND_MAX_CHROMA = (55, 170), 60
+"""The foot is a greyish (106, 99, 68). Anything dark, bright or colourful is not a stand."""
+_STAND_MIN_CONTRAST = 25
+"""Its green over the background's, which is 4. A desktop of one grey has no such step."""
+_LIQUID_Y, _LIQUID_SIZE = 340, (18, 18)
+"""The middle of a bottle."""
+_LIQUID_MIN_LEVEL = 115
+"""Of red for health, and else of green. Bottles have 150 or more, and an empty place 40 at most."""
+
+_CLOCK_SAMPLES = (12, 12)
+_CLOCK_MIN_RED, _CLOCK_MIN_GREEN, _CLOCK_MIN_GREEN_OVER_BLUE = 175, 140, 60
+"""The yellow of the Arena's clock, which is brighter than the wooden frame at its place."""
+_CLOCK_MIN_SHARE = 0.15
+"""Of yellow pixels. The Arena's screens have 0.19, and the others none."""
+
+_STATIC_BUTTONS = (Box(60, 560, 240, 596), Box(566, 560, 746, 596))
+"""Around Scramble and Menu."""
+_BUTTON_SAMPLES = (45, 9)
+"""A quarter of the resolution, so that noise does not pass for a pattern."""
+_MIN_BUTTON_DEVIATION = 20
+"""In some channel. The buttons give 39 to 55. A flatter patch would look the same after a move."""
 
 
 class Hud:
+    """The display of one picture, whose battle screen has been located."""
+
     def __init__(self, picture: Picture, placement: Placement) -> None:
         self._picture, self._placement = picture, placement
 
     def attack_lit(self) -> bool | None:
-        """Judged at the button's two ends, clear of its caption. A gleam may whiten one of them."""
+        """Whether the Attack button is bright green; None if it is not in view."""
         x, y = CONTROLS["attack"].centre
-        if self._patch(Box.around((x, y), 96, 20), 48, 10)[..., 1].std() < 4:
+        caption = self._patch(Box.around((x, y), *_CAPTION_SIZE), _CAPTION_SAMPLES)
+        if caption[..., 1].std() < _MIN_CAPTION_DEVIATION:
             return None
-        ends = [self._colour((x + side * 78, y), 10, 6) for side in (-1, 1)]
-        greenness = [(green, green - max(red, blue)) for red, green, blue in ends]
-        if any(level > 170 and excess > 80 for level, excess in greenness):
+        ends = [self._mean_colour((x + side * _END_OFFSET, y), _END_SIZE) for side in (-1, 1)]
+        greens = [(green, green - max(red, blue)) for red, green, blue in ends]
+        # One lit end is enough, since a gleam may whiten the other.
+        if any(green > _LIT_MIN_GREEN and excess > _LIT_MIN_EXCESS for green, excess in greens):
             return True
-        dull = all(100 < level < 190 and 14 < excess < 65 for level, excess in greenness)
+        dull = all(
+            _between(green, _DULL_GREEN) and _between(excess, _DULL_EXCESS)
+            for green, excess in greens
+        )
         return False if dull else None
 
     def potions(self) -> tuple[str, ...] | None:
-        """None unless the three stands are in view."""
+        """The potions that Lex holds; None unless all three stands are in view."""
         held = []
         for name, box in BOTTLES.items():
             x = box.centre[0]
-            stand, beside = self._colour((x, 366), 12, 4), self._colour((x - 24, 364), 8, 4)
-            if not (55 < stand[1] < 170 and stand[1] > beside[1] + 25 and np.ptp(stand) < 60):
+            if not self._has_stand(x):
                 return None
-            red, green, _ = self._colour((x, 340), 18, 18)
-            if (red if name == "health" else green) > 115:
+            red, green, _ = self._mean_colour((x, _LIQUID_Y), _LIQUID_SIZE)
+            if (red if name == "health" else green) > _LIQUID_MIN_LEVEL:
                 held.append(name)
         return tuple(held)
 
     def has_clock(self) -> bool:
-        red, green, blue = self._patch(CLOCK, 12, 12).transpose(2, 0, 1)
-        return bool(((red > 175) & (green > 140) & (blue < green - 60)).mean() > 0.15)
+        """Whether the Arena's clock is above the grid."""
+        red, green, blue = self._patch(CLOCK, _CLOCK_SAMPLES).transpose(2, 0, 1)
+        bright = (red > _CLOCK_MIN_RED) & (green > _CLOCK_MIN_GREEN)
+        yellow = bright & (blue < green - _CLOCK_MIN_GREEN_OVER_BLUE)
+        return bool(yellow.mean() > _CLOCK_MIN_SHARE)
 
-    def fixtures(self) -> Floats:
-        return np.stack([self._patch(box, 45, 9) for box in _FIXTURES])
+    def static_buttons(self) -> list[Box]:
+        """The picture's boxes of Scramble and Menu, or of the one that is in view."""
+        return [
+            self._placement.box(box)
+            for box in _STATIC_BUTTONS
+            if self._patch(box, _BUTTON_SAMPLES).std(axis=(0, 1)).max() > _MIN_BUTTON_DEVIATION
+        ]
 
-    def _colour(self, centre: Point, width: int, height: int) -> list[float]:
-        colour: list[float] = self._patch(Box.around(centre, width, height), 1, 1)[0, 0].tolist()
+    def _has_stand(self, x: float) -> bool:
+        stand = self._mean_colour((x, _STAND_Y), _STAND_SIZE)
+        background = self._mean_colour((x + _BACKGROUND_OFFSET, _BACKGROUND_Y), _BACKGROUND_SIZE)
+        greyish = _between(stand[1], _STAND_GREEN) and max(stand) - min(stand) < _STAND_MAX_CHROMA
+        return greyish and stand[1] > background[1] + _STAND_MIN_CONTRAST
+
+    def _mean_colour(self, centre: Point, size: tuple[int, int]) -> list[float]:
+        colour: list[float] = self._patch(Box.around(centre, *size), (1, 1))[0, 0].tolist()
         return colour
 
-    def _patch(self, box: Box, width: int, height: int) -> Floats:
-        """Black where the picture does not show all of it."""
-        box = self._placement.box(box)
-        if not shows(self._picture, box):
+    def _patch(self, box: Box, samples: tuple[int, int]) -> Floats:
+        """A box of the game's screen, resampled. It is black unless all of it is in view."""
+        box, (width, height) = self._placement.box(box), samples
+        if not in_view(self._picture, box):
             return np.zeros((height, width, 3), np.float32)
         return self._picture.resample(box, width, height).astype(np.float32)
 
 
-def same_fixtures(before: Floats, now: Floats) -> bool:
-    """Whether the battle screen is still there, unmoved and undimmed."""
-    patterned = before.std(axis=(1, 2)).max(axis=1) > 20
-    return bool((patterned & (np.abs(now - before).mean(axis=(1, 2, 3)) < 4)).any())
+def in_view(picture: Picture, box: Box) -> bool:
+    """Whether the whole box lies inside the picture."""
+    whole = Box(0, 0, picture.width, picture.height)
+    return whole.contains(box[:2]) and whole.contains(box[2:])
+
+
+def _between(value: float, limits: tuple[int, int]) -> bool:
+    return limits[0] < value < limits[1]

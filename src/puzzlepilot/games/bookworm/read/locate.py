@@ -1,4 +1,4 @@
-"""Finding the grid. From one tile a lattice is grown, and the best four by four of it is taken.
+"""Finding the grid. A lattice is grown from one proposed tile, and its best four by four is taken.
 
 Each cell of the lattice is a tile, a *gap* where a tile was, or something else. A battle grid is
 sixteen tiles and gaps with no tile next to them; the mini-games' layouts all run on further.
@@ -15,156 +15,219 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from puzzlepilot.errors import NoBoardError
-from puzzlepilot.games.bookworm.read import classify
-from puzzlepilot.games.bookworm.read.proposals import seeds
+from puzzlepilot.games.bookworm.read.classify import (
+    CROP_SIZE,
+    DIMMED_CLASS,
+    EMPTY_CLASS,
+    LIKELY,
+    UNKNOWN_CLASS,
+    Predictions,
+    predict,
+    predict_cells,
+)
+from puzzlepilot.games.bookworm.read.proposals import propose_tiles
 from puzzlepilot.games.bookworm.rules.board import CELLS, SIDE
 from puzzlepilot.games.bookworm.rules.screen import STEP, TILE, Placement
 from puzzlepilot.geometry import Box, Cell
 from puzzlepilot.vision.picture import Picture
 
-MOST_HIDDEN = 2
+MAX_HIDDEN_CELLS = 2
 """Cells of a grid that may show something else, such as the pointer or a tile in flight."""
-_BATCH, _MOST_BATCHES, _MOST_TRIES = 12, 6, 8
-_WIDEST_STEP = 1.1
-"""In tile widths. Link n' Spell sets its tiles 1.2 apart."""
-_NO_GRID = "no four by four grid of Bookworm tiles"
+
+# These bound the time that a picture of another game costs.
+_BATCH_SIZE, _MAX_BATCHES = 12, 6
+"""Proposals that the network checks at once, and how often. A batch without a tile ends it."""
+_MAX_LATTICES = 8
+"""Tiles from which to grow a lattice. Each may cost 91 crops."""
+_LENIENT_LATTICES = 2
+"""The first and likeliest of those, which go on even if no tile is clearly of a known kind."""
+_MIN_START_PROBABILITY = 0.8
+"""That a proposal is a tile, for a lattice to start there. Half would waste tries on clutter."""
+_UNKNOWN_START_PENALTY = 0.25
+"""How far an unknown kind puts a start back: other games' digits mostly pass as that kind."""
+_CLEARLY_KNOWN = 0.95
+"""The probability of a known kind that other games' digits hardly ever reach."""
+_CLEARLY_DIMMED = 0.99
+"""From it a dimmed tile is followed up too, so that the error can name the dialog."""
+
+_MAX_OVERHANG = 0.25
+"""In tile widths, past the picture's edge. A tight crop cuts into the outer tiles."""
+_MAX_STEP = 1.1
+"""In tile widths. A battle's tiles touch, while Link n' Spell sets its own 1.2 apart."""
+_GAP_WEIGHT = 0.9
+"""What a gap counts beside a tile. Any dark patch looks like a gap, so tiles win a tie."""
+_UNKNOWN_DISCOUNT = 0.9
+"""How much less a tile of an unknown kind is trusted. The rest keeps a grid of them findable."""
+_MIN_WINDOW_LEAD = 1
+"""In cells: the lead of the best four by four over the next, where tiles do not mark its sides."""
+_CONVINCING_SCORE = len(CELLS) / 2
+"""With more known tiles than this, a grid is taken without looking for a better one."""
+
+_FIT_ROUNDS = 3
+"""Of reweighted least squares: one plain fit, and two that discount the outliers."""
+_OUTLIER_SCALE = 0.03
+"""In tile widths. A tile this far off the line counts half, and a falling one hardly at all."""
+_SIZE_PRIOR_WEIGHT = 0.1
+"""Of the tiles' own size as the step. It decides only where they all lie in one row or column."""
+_STEP_RANGE = (0.7, 1.4)
+"""In tile widths. It keeps a fit to a few false tiles from collapsing or exploding the lattice."""
 
 
-class _Candidate(NamedTuple):
-    merit: float
+class _FoundGrid(NamedTuple):
+    """A four by four that passed every check."""
+
+    score: float
+    """About the number of its tiles that are of a known kind."""
     placement: Placement
 
 
-def look(picture: Picture, placement: Placement, cells: Sequence[Cell] = CELLS) -> classify.Glance:
-    return classify.glance(picture.tiles(map(placement.tile, cells), classify.CROP_SIZE))
-
-
 def find_grid(picture: Picture) -> Placement:
-    waiting, found = seeds(picture), []
-    tries = _MOST_TRIES
-    for _ in range(_MOST_BATCHES):
-        boxes, waiting = waiting[:_BATCH], waiting[_BATCH:]
-        if not boxes:
-            break
-        glance = classify.glance(picture.tiles(boxes, classify.CROP_SIZE))
-        known = glance.tile_chance - glance.looks[:, classify.UNKNOWN_CLASS] / 4
-        corrected = glance.corrected(boxes)
-        starts = [corrected[n] for n in np.argsort(-known) if glance.tile_chance[n] > 0.8]
+    """Where the battle screen lies in the picture, judged by its grid. Raises `NoBoardError`."""
+    proposals, grids, tried = propose_tiles(picture), [], 0
+    for _ in range(_MAX_BATCHES):
+        batch, proposals = proposals[:_BATCH_SIZE], proposals[_BATCH_SIZE:]
+        starts = _confirmed_tiles(picture, batch)
         if not starts:
             break
-        while starts and tries:
-            candidate, members = _grow(picture, starts.pop(0), early=tries > _MOST_TRIES - 2)
-            tries -= 1
-            if candidate:
-                found.append(candidate)
-                if candidate.merit > len(CELLS) / 2:
-                    return _polished(picture, candidate.placement)
-            starts, waiting = (
-                [box for box in group if not any(m.contains(box.centre) for m in members)]
-                for group in (starts, waiting)
+        while starts and tried < _MAX_LATTICES:
+            grid, met = _grow_lattice(picture, starts.pop(0), lenient=tried < _LENIENT_LATTICES)
+            tried += 1
+            if grid:
+                grids.append(grid)
+                if grid.score > _CONVINCING_SCORE:
+                    return _refined(picture, grid.placement)
+            starts, proposals = (
+                [box for box in boxes if not any(tile.contains(box.centre) for tile in met)]
+                for boxes in (starts, proposals)
             )
-    if not found:
-        raise NoBoardError(_NO_GRID)
-    return _polished(picture, max(found).placement)
+    if not grids:
+        raise NoBoardError("no four by four grid of Bookworm tiles")
+    return _refined(picture, max(grids).placement)
 
 
-def _grow(picture: Picture, seed: Box, early: bool) -> tuple[_Candidate | None, list[Box]]:
-    """The grid around a tile, if there is one, and all the tiles that were met."""
-    placement = Placement.of(seed.centre, seed.width, seed.height * STEP[1] / TILE)
-    members = [seed]
-    whole = Box(0, 0, picture.width, picture.height)
+def _confirmed_tiles(picture: Picture, boxes: Sequence[Box]) -> list[Box]:
+    """The corrected boxes of the proposals that the network takes for tiles, best first."""
+    if not boxes:
+        return []
+    predictions = predict(picture.tiles(boxes, CROP_SIZE))
+    probability, corrected = predictions.tile_probability, predictions.corrected(boxes)
+    score = probability - _UNKNOWN_START_PENALTY * predictions.kinds[:, UNKNOWN_CLASS]
+    return [corrected[n] for n in np.argsort(-score) if probability[n] > _MIN_START_PROBABILITY]
+
+
+def _grow_lattice(
+    picture: Picture, start: Box, lenient: bool
+) -> tuple[_FoundGrid | None, list[Box]]:
+    """The grid around a tile, if there is one, and the boxes of all the tiles that were met.
+
+    The lattice is fitted to that tile, then to its neighbours, then to nine by nine cells.
+    """
+    placement = Placement.of(start.centre, start.width, start.height * STEP[1] / TILE)
+    met = [start]
+    bounds = Box(0, 0, picture.width, picture.height).grown(_MAX_OVERHANG * start.width)
     for reach in (0, 1, SIDE):
         span = range(-reach, reach + 1)
-        bounds = whole.grown(0.25 * seed.width)
         cells = [cell for cell in product(span, span) if _within(placement.tile(cell), bounds)]
         if not cells:
-            return None, members
-        glance = look(picture, placement, cells)
-        if not (glance.tile_chance > 0.5).any():
-            return None, members
-        placement, members = _fitted(placement, cells, glance)
-        if reach == 1 and not _promising(glance, early):
-            return None, members
-    if placement.tile((0, 0)).width > _WIDEST_STEP * np.median([box.width for box in members]):
-        return None, members
+            return None, met
+        predictions = predict_cells(picture, placement, cells)
+        if not predictions.is_tile.any():
+            return None, met
+        placement, met = _fit_lattice(placement, cells, predictions)
+        if reach == 1 and not _worth_growing(predictions, lenient):
+            return None, met
+    if placement.tile((0, 0)).width > _MAX_STEP * np.median([box.width for box in met]):
+        return None, met
+    return _best_window(placement, cells, predictions), met
 
-    def table(values: NDArray[np.floating]) -> NDArray[np.float64]:
-        """Each window of six by six cells that has the seed in its middle four by four."""
+
+def _worth_growing(predictions: Predictions, lenient: bool) -> bool:
+    """Whether a tile and its neighbours justify classifying a lattice of nine times as many."""
+    dimmed = predictions.kinds[:, DIMMED_CLASS]
+    known = predictions.tile_probability - predictions.kinds[:, UNKNOWN_CLASS] - dimmed
+    needed = LIKELY if lenient else _CLEARLY_KNOWN
+    return bool(known.max() > needed or dimmed.max() > _CLEARLY_DIMMED)
+
+
+def _best_window(
+    placement: Placement, cells: Sequence[Cell], predictions: Predictions
+) -> _FoundGrid | None:
+    """The four by four with most tiles and gaps that holds cell (0, 0), if it is a battle grid."""
+
+    def windows(values: NDArray[np.floating]) -> NDArray[np.float64]:
+        """The cells' values in each such four by four, with a border of one cell around it."""
         square = np.zeros((2 * SIDE + 1, 2 * SIDE + 1))
         square[tuple(np.transpose(cells) + SIDE)] = values
         return sliding_window_view(square, (SIDE + 2, SIDE + 2)).reshape(-1, SIDE + 2, SIDE + 2)
 
-    tile, gap = table(glance.tile_chance), table(glance.looks[:, classify.EMPTY_CLASS])
-    slots = (tile + 0.9 * gap)[:, 1:-1, 1:-1].sum(axis=(1, 2))
-    second, best = np.argsort(slots)[-2:]
-    filled, inner = tile[best] > 0.5, np.s_[1:-1, 1:-1]
-    if (filled | (gap[best] > 0.5))[inner].sum() < len(CELLS) - MOST_HIDDEN:
-        return None, members
-    if not table(np.ones(len(cells)))[best][inner].all() or _beside(filled).any():
-        return None, members
-    spanned = all(filled[inner].any(axis=axis)[[0, -1]].all() for axis in (0, 1))
-    # Tiles that do not reach all four sides leave it to the frame to say where the grid is.
-    if not spanned and (slots[best] - slots[second] < 1 or _beside(gap[best]).sum() > SIDE):
-        return None, members
+    kinds = predictions.kinds
+    tile, gap = windows(predictions.tile_probability), windows(kinds[:, EMPTY_CLASS])
+    totals = (tile + _GAP_WEIGHT * gap)[:, 1:-1, 1:-1].sum(axis=(1, 2))
+    second, best = np.argsort(totals)[-2:]
+    is_tile, inner = tile[best] > LIKELY, np.s_[1:-1, 1:-1]
+    if (is_tile | (gap[best] > LIKELY))[inner].sum() < len(CELLS) - MAX_HIDDEN_CELLS:
+        return None
+    all_in_view = windows(np.ones(len(cells)))[best][inner].all()
+    if not all_in_view or _border(is_tile).any():
+        return None
+    # Where tiles do not reach all four sides, the frame around the gaps must mark the grid.
+    spanned = all(is_tile[inner].any(axis=axis)[[0, -1]].all() for axis in (0, 1))
+    lead = totals[best] - totals[second]
+    if not spanned and (lead < _MIN_WINDOW_LEAD or _border(gap[best]).sum() > SIDE):
+        return None
     first = placement.tile((best // SIDE - SIDE + 1, best % SIDE - SIDE + 1))
-    strange = table(
-        glance.looks[:, classify.UNKNOWN_CLASS] + glance.looks[:, classify.DIMMED_CLASS]
-    )
-    merit = float((tile - 0.9 * strange)[best][inner].sum())
+    unknown = windows(kinds[:, UNKNOWN_CLASS] + kinds[:, DIMMED_CLASS])
+    score = float((tile - _UNKNOWN_DISCOUNT * unknown)[best][inner].sum())
     across, down = placement.axes.across[0], placement.axes.down[1]
-    return _Candidate(merit, Placement.of(first.centre, across, down)), members
-
-
-def _promising(glance: classify.Glance, early: bool) -> bool:
-    """Whether a seed and its neighbours are worth the look at a whole lattice, nine times as many.
-
-    Other games' digits pass for tiles, but hardly ever for a sure one of a known kind. Only the
-    likeliest seeds get the benefit of the doubt.
-    """
-    dimmed = glance.looks[:, classify.DIMMED_CLASS]
-    known = glance.tile_chance - glance.looks[:, classify.UNKNOWN_CLASS] - dimmed
-    return bool(known.max() > (0.5 if early else 0.95) or dimmed.max() > 0.99)
+    return _FoundGrid(score, Placement.of(first.centre, across, down))
 
 
 def _within(box: Box, bounds: Box) -> bool:
     return bounds.contains(box[:2]) and bounds.contains(box[2:])
 
 
-def _beside(window: NDArray[np.generic]) -> NDArray[np.generic]:
+def _border(window: NDArray[np.generic]) -> NDArray[np.generic]:
+    """The sixteen cells of a six by six that touch a side of its inner four by four."""
     return np.concatenate([window[0, 1:-1], window[-1, 1:-1], window[1:-1, 0], window[1:-1, -1]])
 
 
-def _polished(picture: Picture, placement: Placement) -> Placement:
-    glance = look(picture, placement)
-    return _fitted(placement, CELLS, glance)[0] if (glance.tile_chance > 0.5).any() else placement
+def _refined(picture: Picture, placement: Placement) -> Placement:
+    """The placement, fitted once more to the grid's own sixteen cells."""
+    predictions = predict_cells(picture, placement)
+    if not predictions.is_tile.any():
+        return placement
+    return _fit_lattice(placement, CELLS, predictions)[0]
 
 
-def _fitted(
-    placement: Placement, cells: Sequence[Cell], glance: classify.Glance
+def _fit_lattice(
+    placement: Placement, cells: Sequence[Cell], predictions: Predictions
 ) -> tuple[Placement, list[Box]]:
     """The lattice that best fits the tiles among these cells, and where those tiles are."""
-    boxes = glance.corrected([placement.tile(cell) for cell in cells])
-    chosen = np.flatnonzero(glance.tile_chance > 0.5)
+    boxes = predictions.corrected([placement.tile(cell) for cell in cells])
+    chosen = np.flatnonzero(predictions.is_tile)
     boxes = [boxes[n] for n in chosen]
     rows, columns = np.array(cells)[chosen].T
     left, top, right, bottom = np.array(boxes).T
-    trust = 1 - 0.9 * glance.looks[chosen, classify.UNKNOWN_CLASS]
-    x, across = _line(columns, (left + right) / 2, np.median(right - left), trust)
-    y, down = _line(rows, (top + bottom) / 2, np.median(bottom - top) * STEP[1] / TILE, trust)
+    trust = 1 - _UNKNOWN_DISCOUNT * predictions.kinds[chosen, UNKNOWN_CLASS]
+    x, across = _fit_axis(columns, (left + right) / 2, np.median(right - left), trust)
+    y, down = _fit_axis(rows, (top + bottom) / 2, np.median(bottom - top) * STEP[1] / TILE, trust)
     return Placement.of((x, y), across, down), boxes
 
 
-def _line(
-    counts: NDArray[np.intp], places: NDArray[np.float64], size: float, trust: NDArray[np.floating]
+def _fit_axis(
+    indices: NDArray[np.intp],
+    centres: NDArray[np.float64],
+    size: float,
+    trust: NDArray[np.floating],
 ) -> tuple[float, float]:
-    """A start and a step. The tiles' own size settles the step where they all lie in one line."""
+    """The origin and step of a robust line through the tiles' centres, by row or column index."""
     weights = trust
-    for _ in range(3):
-        mean_count, mean_place = (np.average(v, weights=weights) for v in (counts, places))
-        spread = weights * (counts - mean_count)
-        step = (spread @ (places - mean_place) + 0.1 * size) / (
-            spread @ (counts - mean_count) + 0.1
+    for _ in range(_FIT_ROUNDS):
+        mean_index, mean_centre = (np.average(v, weights=weights) for v in (indices, centres))
+        spread = weights * (indices - mean_index)
+        step = (spread @ (centres - mean_centre) + _SIZE_PRIOR_WEIGHT * size) / (
+            spread @ (indices - mean_index) + _SIZE_PRIOR_WEIGHT
         )
-        start = mean_place - step * mean_count
-        weights = trust / (1 + ((places - start - step * counts) / (0.03 * size)) ** 2)
-    return float(start), float(np.clip(step, 0.7 * size, 1.4 * size))
+        origin = mean_centre - step * mean_index
+        weights = trust / (1 + ((centres - origin - step * indices) / (_OUTLIER_SCALE * size)) ** 2)
+    return float(origin), float(np.clip(step, _STEP_RANGE[0] * size, _STEP_RANGE[1] * size))
