@@ -26,8 +26,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, x_server((1280, 900)) as x:
         os.environ["PUZZLEPILOT_HOME"] = home  # Its rejected words are not the user's.
         for seed, (fights, arena, scale, drop, strategy) in enumerate(RUNS, 100):
-            table = RealArtworkFight(seed, arena)
-            with StandIn(table, scale=scale, drop=drop) as window:
+            fight = RealArtworkFight(seed, arena)
+            with StandIn(fight, scale=scale, drop=drop) as window:
                 flags = ("--games", str(fights), "--strategy", strategy, "--words", "packaged")
                 lines = x.play(*flags, timeout=900)
             print(
@@ -35,13 +35,13 @@ def main() -> None:
                 f" {window.dropped} of {window.inputs} clicks lost:"
                 f" {window.results.count('won')} of {fights} won"
                 f" in {sum(line['seconds'] for line in lines):.0f} s;"
-                f" {table.events['locked tile clicked']} locked tiles clicked"
+                f" {fight.events['locked tile clicked']} locked tiles clicked"
             )
-            print(f"  reported: {[line['result'] for line in lines]}; {dict(table.events)}")
+            print(f"  reported: {[line['result'] for line in lines]}; {dict(fight.events)}")
         path = rejected_path(1)
         rejected = read_words(path) if path.exists() else []
         legal = volume_one().intersection(rejected)
-        print(f"{len(rejected)} words struck off, of which the window knows {len(legal)}")
+        print(f"{len(rejected)} words rejected, of which the window knows {len(legal)}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How well and how fast Bookworm's reader reads. No Bookworm screen here was trained on.
 
-The crops that lent their letters to the shipped weights are judged by other weights: those of
+The crops that the shipped weights were trained on are read with other weights: those of
 `python -m training.bookworm --source 1 --output FILE`, given here as `--source-1 FILE`.
 """
 
@@ -22,7 +22,7 @@ from puzzlepilot.games.bookworm.rules.board import CELLS, LETTERS, Tile
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture
 from tests.support.bookworm_labels import crop_readings, true_board
-from tests.support.bookworm_standin import INVENTED, invented_ground, lettered, real_tile
+from tests.support.bookworm_standin import INVENTED, invented_background, real_tile, with_letter
 from training.corpus import need_corpus, screens
 from training.damage import jpeg, night_light, rescaled
 
@@ -47,7 +47,7 @@ DAMAGES: dict[str, list[Damage]] = {
 
 
 def on_a_desktop(image: Image.Image) -> Image.Image:
-    """Beside two other games' grids."""
+    """The screen on a desktop, beside two other games' grids."""
     desktop = Image.new("RGB", (1920, 1080), (40, 70, 110))
     for game, corner in (("minesweeper", (0, 0)), ("slide", (0, 540))):
         desktop.paste(Picture.open(screens(game)[0]).image, corner)
@@ -55,7 +55,8 @@ def on_a_desktop(image: Image.Image) -> Image.Image:
     return desktop
 
 
-def faults(path: Path, image: Image.Image) -> Iterator[tuple[str, str]]:
+def reading_errors(path: Path, image: Image.Image) -> Iterator[tuple[str, str]]:
+    """Each error in reading an image of the screen at `path`, as its kind and a description."""
     truth = true_board(path)
     try:
         reading = read(Picture(image))
@@ -73,12 +74,12 @@ def faults(path: Path, image: Image.Image) -> Iterator[tuple[str, str]]:
             yield "surroundings wrong", f"{name} {true} as {seen}"
 
 
-def accuracy() -> None:
+def report_screens() -> None:
     for name, damages in DAMAGES.items():
         counts: Counter[str] = Counter()
         for path in screens("bookworm"):
             for number, damage in enumerate(damages):
-                found = list(faults(path, damage(Picture.open(path).image)))
+                found = list(reading_errors(path, damage(Picture.open(path).image)))
                 counts.update({kind for kind, _ in found})
                 for kind, detail in found:
                     logging.warning("    %s #%d, %s: %s", path.stem, number, kind, detail)
@@ -86,20 +87,21 @@ def accuracy() -> None:
         print(f"{name}: {total} screens; {dict(counts) or 'all right and sure'}")
 
 
-def crops(folder: Path, left_out: tuple[str, ...]) -> None:
+def report_crops(folder: Path, left_out: tuple[str, ...]) -> None:
+    """The accuracy on the corpus's single tiles, without those of the sources `left_out`."""
     readings = list(crop_readings(folder, left_out))
     wrong = [f"{path.stem} as {seen}" for path, true, seen in readings if seen != true]
     right = f"{len(readings) - len(wrong)} of {len(readings)} right"
     print(f"crops but for set {' and '.join(left_out)}: {right}", *wrong, sep="; ")
 
 
-def composed() -> None:
+def report_composed_tiles() -> None:
     """Tiles that the corpus lacks, with real letters that were not trained on."""
     random = Random(0)
     groups = {
         "the real chains": [real_tile(Tile(letter, "locked")) for letter in LETTERS],
-        "invented grounds": [
-            lettered(invented_ground(kind, random), letter)
+        "invented backgrounds": [
+            with_letter(invented_background(kind, random), letter)
             for kind in [*INVENTED] * 3
             for letter in LETTERS
         ],
@@ -125,7 +127,7 @@ def refuses(image: Image.Image) -> bool:
     return False
 
 
-def refusals(folder: Path) -> None:
+def report_refusals(folder: Path) -> None:
     paths = {game: screens(game) for game in ("minesweeper", "slide", "sigmar")}
     paths["mini-games and title"] = sorted(folder.glob("not_*/*"))
     groups = {name: [Picture.open(path).image for path in own] for name, own in paths.items()}
@@ -142,7 +144,7 @@ def refusals(folder: Path) -> None:
         )
 
 
-def speed(path: Path) -> None:
+def report_speed(path: Path) -> None:
     image = Picture.open(path).image
     earlier = read(Picture(image))
     first, again, decoding = race(
@@ -163,13 +165,13 @@ def main() -> None:
     folder = need_corpus() / "bookworm"
     if other_weights:
         classify.NETWORK_FILE = other_weights
-        crops(folder, ("1",))
+        report_crops(folder, ("1",))
         return
-    accuracy()
-    crops(folder, ("2", "3"))
-    composed()
-    refusals(folder)
-    speed(screens("bookworm")[0])
+    report_screens()
+    report_crops(folder, ("2", "3"))
+    report_composed_tiles()
+    report_refusals(folder)
+    report_speed(screens("bookworm")[0])
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from training.corpus import need_corpus
 
 
 def numpy_filter(known: list[str]) -> Callable[[str], list[str]]:
-    """The peer: a letter mask, then a count check. It lists the words and scores none."""
+    """A baseline search: a letter mask, then a count check. It lists words and scores none."""
     counts = np.zeros((len(known), 26), np.uint8)
     for row, word in enumerate(known):
         for letter in word.replace("qu", "q"):
@@ -40,6 +40,7 @@ def numpy_filter(known: list[str]) -> Callable[[str], list[str]]:
 
 
 def quality(boards: list[BookwormBoard], game_list: Path) -> None:
+    """Print how the packaged list's hints compare with those from the game's own list."""
     game, ours = loading.indexed(game_list), loading.packaged()
     prepared = prepare(Settings(words="packaged"))
     hints = [solve(board, prepared).ranking[0] for board in boards]
@@ -47,7 +48,7 @@ def quality(boards: list[BookwormBoard], game_list: Path) -> None:
     totals = np.zeros(3)
     for board, hint, is_legal in zip(boards, hints, legal, strict=True):
         rack = Candidates(board.tiles, ours, Scoring())
-        known = next(move for move in rack.best(rack.merit(), 300) if move.word in game)
+        known = next(move for move in rack.best(rack.rank_keys(), 300) if move.word in game)
         best = Candidates(board.tiles, game, Scoring()).damage.max()
         totals += hint.damage * is_legal, known.damage, best
     print(f"{game_list.name}, {len(boards)} racks, {len(ours):,} packaged words")
@@ -57,6 +58,7 @@ def quality(boards: list[BookwormBoard], game_list: Path) -> None:
 
 
 def search_speed(racks: list[str], boards: list[BookwormBoard], game_list: Path) -> None:
+    """Print the time that `solve` takes for a rack, beside that of the numpy filter."""
     known = game_list.read_text("ascii").split()
     listed = numpy_filter([word for word in known if not re.search("q(?!u)", word)])
     prepared = prepare(Settings(words=str(game_list)))
@@ -80,6 +82,7 @@ def search_speed(racks: list[str], boards: list[BookwormBoard], game_list: Path)
 
 
 def start_up(rack: str, game_list: Path) -> None:
+    """Print the time of the whole command, and of loading the index, beside Debian's `an`."""
     with tempfile.TemporaryDirectory() as folder:
         rack_file, index = Path(folder, "rack.txt"), Path(folder, "index")
         rack_file.write_text(rack)

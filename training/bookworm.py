@@ -1,14 +1,14 @@
 """Fit Bookworm's tile network: `python -m training.bookworm [--source N] [--output FILE]`.
 
 It needs the corpus, and Debian's fonts-vollkorn and fonts-urw-base35. No battle screen and no
-mini-game is used. `--source` names the one source of crops that lends its letters.
+mini-game is used. `--source` names the one source of crops whose letters are used.
 """
 
 from __future__ import annotations
 
 import argparse
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -22,20 +22,23 @@ from puzzlepilot.games.bookworm.rules.screen import STEP, TILE
 from puzzlepilot.geometry import Box
 from puzzlepilot.vision.picture import Picture, Pixels
 from training import fit
-from training.bookworm_tiles import MARGIN, SIDE, Composer
+from training.bookworm_tiles import MARGIN, SIDE, GridGenerator
 from training.corpus import need_corpus, screens
 from training.damage import jpeg, rescaled
 
-SHEETS, STEPS, BATCH = 2000, 12_000, 128
-NO_FACE = -100
-NOTHING = (NO_FACE, classify.OTHER_CLASS, 0, 0, 0, 0)
+GRIDS, STEPS, BATCH = 2000, 12_000, 128
+GAP_MAX_LEVEL = 70
+"""A crop with nothing brighter could be a gap, so it is no example of what is not a tile."""
+NO_LETTER = -100
+"""The class that PyTorch's cross-entropy ignores."""
+NOT_A_TILE = (NO_LETTER, classify.OTHER_CLASS, 0, 0, 0, 0)
 
 Sample = tuple[Pixels, tuple[float, ...]]
-"""A crop; and its face, its look and its four errors."""
+"""A crop, and its targets: the letter class, the kind class and the four box errors."""
 
 
-def worn(image: Image.Image, random: Random, brightness: float) -> tuple[Picture, float]:
-    """The sheet as a screenshot might have it, and its scale."""
+def augmented(image: Image.Image, random: Random, brightness: float) -> tuple[Picture, float]:
+    """The grid with a screenshot's changes of colour, sharpness and size; and its new scale."""
     scale = random.choice([1, 1, random.uniform(0.5, 1), random.uniform(0.7, 1.5)])
     scale = round(scale * 20) / 20
     image = ImageEnhance.Brightness(image).enhance(brightness)
@@ -55,22 +58,23 @@ def worn(image: Image.Image, random: Random, brightness: float) -> tuple[Picture
     return Picture(jpeg(image, random.randint(30, 92)) if random.random() < 0.5 else image), scale
 
 
-def sheet_samples(composer: Composer) -> Iterator[Sample]:
-    random = composer.random
-    image, placed = composer.sheet()
+def grid_samples(generator: GridGenerator) -> Iterator[Sample]:
+    """Crops of one new grid: each tile slightly and badly misplaced, and some of no tile."""
+    random = generator.random
+    image, placed = generator.grid()
     dimmed = random.random() < 0.07
     brightness = (
         random.uniform(0.3, 0.76) if dimmed else min(max(random.gauss(1, 0.05), 0.86), 1.15)
     )
-    picture, scale = worn(image, random, brightness)
+    picture, scale = augmented(image, random, brightness)
 
     def crop(box: Box) -> Pixels:
         return picture.resample(box.scaled(scale), classify.CROP_SIZE, classify.CROP_SIZE)
 
     for corner, tile in placed.items():
         centre = corner[0] + TILE / 2, corner[1] + TILE / 2
-        face = classify.LETTER_CLASSES.index(tile.letter) if tile.letter else NO_FACE
-        look = (
+        letter = classify.LETTER_CLASSES.index(tile.letter) if tile.letter else NO_LETTER
+        kind = (
             classify.DIMMED_CLASS
             if dimmed and tile.letter
             else classify.KIND_CLASSES.index(tile.kind)
@@ -82,35 +86,35 @@ def sheet_samples(composer: Composer) -> Iterator[Sample]:
             box = Box.around((centre[0] - x * width, centre[1] - y * height), width, height)
             yield (
                 crop(box),
-                (face, look, *(e / classify.BOX_ERROR_UNIT for e in (x, y, wide, tall))),
+                (letter, kind, *(e / classify.BOX_ERROR_UNIT for e in (x, y, wide, tall))),
             )
         if tile.letter and random.random() < 0.12:  # Between two tiles.
             shift = [random.choice([-1, 1]) * random.uniform(19, 25), random.uniform(-25, 25)]
             random.shuffle(shift)
-            yield crop(Box.around(centre, TILE, TILE).moved(*shift)), NOTHING
+            yield crop(Box.around(centre, TILE, TILE).moved(*shift)), NOT_A_TILE
     for _ in range(4):  # On the frame.
         place = [random.choice([-1, SIDE]), random.randint(-1, SIDE)]
         random.shuffle(place)
         x, y = (
             MARGIN + n * step + random.uniform(-4, 4) for n, step in zip(place, STEP, strict=True)
         )
-        if (pixels := crop(Box(x, y, x + TILE, y + TILE))).max() > 70:
-            yield pixels, NOTHING
+        if (pixels := crop(Box(x, y, x + TILE, y + TILE))).max() > GAP_MAX_LEVEL:
+            yield pixels, NOT_A_TILE
 
 
-def foreign_samples(corpus: Path, random: Random) -> Iterator[Sample]:
-    """Other games and the desktops around them. What is nearly black might as well be a gap."""
+def negative_samples(corpus: Path, grids: int, random: Random) -> Iterator[Sample]:
+    """Crops of other games and of the title screen, about ten for each of the `grids`."""
     paths = [*screens("minesweeper"), *screens("sigmar"), *screens("slide")]
     for path in [*paths, *[corpus / "not_battle/title.png"] * 12]:
         picture = Picture.open(path)
-        for _ in range(10 * SHEETS // len(paths)):
+        for _ in range(10 * grids // len(paths)):
             size = 20 * 6 ** random.random()
             centre = random.uniform(0, picture.width), random.uniform(0, picture.height)
             pixels = picture.resample(
                 Box.around(centre, size, size), classify.CROP_SIZE, classify.CROP_SIZE
             )
-            if pixels.max() > 70 and (pixels.std() > 12 or random.random() < 0.3):
-                yield pixels, NOTHING
+            if pixels.max() > GAP_MAX_LEVEL and (pixels.std() > 12 or random.random() < 0.3):
+                yield pixels, NOT_A_TILE
 
 
 def network() -> nn.Sequential:
@@ -131,35 +135,38 @@ def network() -> nn.Sequential:
 
 
 def loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    faces, looks, errors = scores.split(
+    """Cross-entropy for the letter and the kind, plus the box error of crops with a letter."""
+    letters, kinds, errors = scores.split(
         [len(classify.LETTER_CLASSES), len(classify.KIND_CLASSES), len(classify.BOX_ERRORS)], 1
     )
     lettered = targets[:, 0] >= 0
     return (
-        nn.functional.cross_entropy(faces, targets[:, 0].long(), label_smoothing=0.004)
-        + nn.functional.cross_entropy(looks, targets[:, 1].long(), label_smoothing=0.01)
+        nn.functional.cross_entropy(letters, targets[:, 0].long(), label_smoothing=0.004)
+        + nn.functional.cross_entropy(kinds, targets[:, 1].long(), label_smoothing=0.01)
         + 2 * nn.functional.smooth_l1_loss(errors[lettered], targets[lettered, 2:], beta=0.1)
     )
 
 
-def main() -> None:
+def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--source", type=int, choices=(1, 2), default=2)
     parser.add_argument("--output", type=Path, default=classify.NETWORK_FILE)
-    arguments = parser.parse_args()
+    parser.add_argument("--grids", type=int, default=GRIDS, help="synthetic grids to crop from")
+    parser.add_argument("--steps", type=int, default=STEPS)
+    arguments = parser.parse_args(argv)
     corpus, random = need_corpus() / "bookworm", Random(0)
-    composer = Composer(corpus, arguments.source, random)
-    samples = [sample for _ in range(SHEETS) for sample in sheet_samples(composer)]
-    samples += foreign_samples(corpus, random)
+    generator = GridGenerator(corpus, arguments.source, random)
+    samples = [sample for _ in range(arguments.grids) for sample in grid_samples(generator)]
+    samples += negative_samples(corpus, arguments.grids, random)
     crops = np.stack([crop for crop, _ in samples])
     targets = np.array([target for _, target in samples], np.float32)
     del samples
 
     def batch() -> fit.Batch:
-        chosen = composer.noise.integers(len(crops), size=BATCH)
+        chosen = generator.noise.integers(len(crops), size=BATCH)
         return classify.network_inputs(crops[chosen]), targets[chosen]
 
-    model = fit.fit(network, batch, STEPS, loss=loss, rate=6e-3, bfloat16=True)
+    model = fit.fit(network, batch, arguments.steps, loss=loss, rate=6e-3, bfloat16=True)
     fit.export(
         model,
         [*classify.LETTER_CLASSES, *classify.KIND_CLASSES, *classify.BOX_ERRORS],

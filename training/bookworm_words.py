@@ -8,6 +8,7 @@ that saw no word with the same first three letters, so no grade recalls its own 
 
 from __future__ import annotations
 
+import argparse
 import lzma
 import re
 import sys
@@ -27,7 +28,9 @@ SCOWL = Path("/usr/share/dict/scowl")
 COPYRIGHT = Path("/usr/share/doc/scowl/copyright")
 SPELLINGS = ("english", "american", "variant_1", "variant_2", "british", "variant_3")
 HIGHEST_LEVEL = 80
-LEAST_CHANCE = 0.1
+"""SCOWL's levels rise with rarity. Up to this one it has 97% of volume 1's words."""
+MIN_CHANCE = 0.1
+"""Words that the game is less likely to know are left out."""
 ENDINGS = (
     *("nesses", "ness", "ings", "ing", "iest", "est", "ier", "ers", "er", "ed", "ly"),
     *("ities", "isms", "ists", "ies", "es", "s"),
@@ -38,10 +41,11 @@ Entries = Mapping[str, tuple[int, str]]
 """Each word's lowest SCOWL level, and the spelling that lists it."""
 
 
-def scowl() -> dict[str, tuple[int, str]]:
+def read_scowl(folder: Path) -> dict[str, tuple[int, str]]:
+    """SCOWL's words in the letters a to z, from its files `SPELLING-words.LEVEL`."""
     entries: dict[str, tuple[int, str]] = {}
     for spelling in SPELLINGS:
-        for path in sorted(SCOWL.glob(f"{spelling}-words.*")):
+        for path in sorted(folder.glob(f"{spelling}-words.*")):
             for word in path.read_text("utf-8").split():
                 if re.fullmatch("[a-z]+", word):
                     entries.setdefault(word, (int(path.suffix[1:]), spelling))
@@ -49,6 +53,7 @@ def scowl() -> dict[str, tuple[int, str]]:
 
 
 def stems(word: str, ending: str) -> Iterator[str]:
+    """The words that this one may have been made from by adding `ending`."""
     root = word.removesuffix(ending)
     yield from (root + "y",) if ending[0] == "i" and ending[:2] in ("ie", "it") else ()
     yield from (root, root + "e")
@@ -59,6 +64,11 @@ def stems(word: str, ending: str) -> Iterator[str]:
 
 
 def features(word: str, entries: Entries, families: Mapping[str, int]) -> list[str]:
+    """The word's categorical features, one of each group, as strings.
+
+    `families` counts the common words that start with each six letters.
+    """
+
     def level_of(*words: str) -> int:
         return min((max(entries[w][0], 35) for w in words if w in entries), default=0)
 
@@ -68,7 +78,7 @@ def features(word: str, entries: Entries, families: Mapping[str, int]) -> list[s
     root = word.removesuffix("e")
     band = max(level, 60)
     stem = level_of(*stems(word, ending)) if ending else 0
-    halves = any(
+    is_compound = any(
         0 < level_of(word[:cut]) <= 50 and 0 < level_of(word[cut:]) <= 50
         for cut in range(3, len(word) - 3)
     )
@@ -82,7 +92,7 @@ def features(word: str, entries: Entries, families: Mapping[str, int]) -> list[s
         f"plural {band} {bool(ending)} {level_of(word + 's', word + 'es', word[:-1] + 'ies')}",
         f"verb {band} {level_of(root + 'ing', root + 'ed')}",
         f"derived {band} {level_of(word + 'ly', word + 'ness')}",
-        f"compound {band} {halves}",
+        f"compound {band} {is_compound}",
         f"family {band} {families[word[:6]].bit_length()}",
         f"last letters {band} {word.removesuffix('s')[-2:]}",
     ]
@@ -103,6 +113,7 @@ def fit(columns: NDArray[np.intp], known: NDArray[np.bool_], size: int) -> NDArr
 
 
 def grade(words: Sequence[str], entries: Entries, game: set[str]) -> NDArray[np.float64]:
+    """For each word, the chance that the game knows it, from a model fitted to the other half."""
     families = Counter(word[:6] for word, (level, _) in entries.items() if level <= 60)
     numbers: dict[str, int] = {}
     columns = np.array(
@@ -121,33 +132,41 @@ def grade(words: Sequence[str], entries: Entries, game: set[str]) -> NDArray[np.
 
 
 def prefix_coded(words: Sequence[str]) -> Iterator[str]:
+    """Each word as the number of letters that it shares with the one before, and the rest."""
     for before, word in zip(["", *words], words, strict=False):
         shared = max(n for n in range(len(word)) if word[:n] == before[:n])
         yield f"{shared}{word[shared:]}"
 
 
-def main() -> None:
-    if not SCOWL.is_dir():
-        sys.exit("install Debian's scowl package first")
-    game = set((need_corpus() / "bookworm/words/vol1.txt").read_text("ascii").split())
-    entries = scowl()
+def build(entries: Entries, game: set[str], output: Path) -> None:
+    """Grade SCOWL's words against the `game`'s, and write those that it may know."""
     words = sorted(
         word
         for word, (level, _) in entries.items()
         if level <= HIGHEST_LEVEL and 3 <= len(word) <= 16 and not re.search("q(?!u)", word)
     )
     chances = grade(words, entries, game)
-    kept = {word: int(p * 20) for word, p in zip(words, chances, strict=True) if p >= LEAST_CHANCE}
+    kept = {word: int(p * 20) for word, p in zip(words, chances, strict=True) if p >= MIN_CHANCE}
     for step in sorted(set(kept.values())):
         known = [word in game for word, own in kept.items() if own == step]
         print(f"graded {5 * step}%: {len(known):7,} words, {np.mean(known):.1%} in volume 1")
     digits = "".join(np.base_repr(step, 20) for step in kept.values())
     text = "\n".join(prefix_coded(list(kept))) + "\n\n" + digits
-    with replacing(PACKAGED) as stream:
+    with replacing(output) as stream:
         stream.write(lzma.compress(text.encode()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=PACKAGED)
+    output = parser.parse_args().output
+    if not SCOWL.is_dir():
+        sys.exit("install Debian's scowl package first")
+    game = set((need_corpus() / "bookworm/words/vol1.txt").read_text("ascii").split())
+    build(read_scowl(SCOWL), game, output)
     notice = COPYRIGHT.read_text("utf-8").partition("README file):")[2]
     heading = "words.xz is a selection from SCOWL, with grades added. SCOWL's notice follows."
-    write_text(PACKAGED.with_name("WORDS-NOTICE.txt"), heading + notice)
+    write_text(output.with_name("WORDS-NOTICE.txt"), heading + notice)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,10 @@ def fit(
     seed: int = 0,
     bfloat16: bool = False,
 ) -> nn.Sequential:
-    """Train on one core, so that a seed gives the same weights on any machine of a kind."""
+    """Train the network that `build` returns, with AdamW and a one-cycle learning rate.
+
+    It uses one core, so that a seed gives the same weights on any machine of a kind.
+    """
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     model = build().to(memory_format=torch.channels_last)

@@ -24,6 +24,7 @@ SURROUNDINGS = {
 
 
 def true_board(screen):
+    """The board of a corpus screen: its labelled tiles, and what surrounds them."""
     names = ("hearts", "enemy_hearts", "potions", "attack_lit")
     around = dict(zip(names, SURROUNDINGS.get(screen.stem, ()), strict=False))
     return formats.from_dict(label(screen) | around)

@@ -27,50 +27,50 @@ def packaged():
     return loading.packaged()
 
 
-def play(table, games=1, **settings):
-    desktop, outcomes = SimulatedDesktop(table), []
-    mind = GameDriver(GAME, Settings(**settings))
-    loop = Loop(desktop, desktop.window, mind, StopGuard(desktop, bool), Plan(games=games))
+def play(fight, games=1, **settings):
+    desktop, outcomes = SimulatedDesktop(fight), []
+    driver = GameDriver(GAME, Settings(**settings))
+    loop = Loop(desktop, desktop.window, driver, StopGuard(desktop, bool), Plan(games=games))
     loop.run(outcomes.append)
     return outcomes
 
 
-def staged(tmp_path, rack, listed, known=None, kind=SimulatedFight):
+def easy_fight(tmp_path, rack, listed, known=None, fight_class=SimulatedFight):
     """A fight that any word wins, and the settings of a player who has only these words."""
-    table = kind(0, set((known or listed).split()))
-    table.tiles, table.enemy_hearts = list(formats.from_text(rack).tiles), 0.25
+    fight = fight_class(0, set((known or listed).split()))
+    fight.tiles, fight.enemy_hearts = list(formats.from_text(rack).tiles), 0.25
     (tmp_path / "words.txt").write_text("\n".join(listed.split()))
-    return table, {"words": str(tmp_path / "words.txt")}
+    return fight, {"words": str(tmp_path / "words.txt")}
 
 
 @pytest.mark.parametrize(("arena", "strategy"), [(False, "most-damage"), (True, "best")])
 def test_it_goes_on_from_boss_to_boss(packaged, arena, strategy):
-    table = SimulatedFight(3, packaged, arena)
-    table.tiles[5] = Tile("E", "locked")
-    outcomes = play(table, games=2, strategy=strategy)
+    fight = SimulatedFight(3, packaged, arena)
+    fight.tiles[5] = Tile("E", "locked")
+    outcomes = play(fight, games=2, strategy=strategy)
     assert [outcome.result for outcome in outcomes] == ["won", "won"]
-    assert (table.enemy.name, table.result) == ("Minotaur", "won")
-    assert sum(outcome.moves for outcome in outcomes) == table.events["attack"]
-    assert not table.events["locked tile clicked"]
+    assert (fight.enemy.name, fight.result) == ("Minotaur", "won")
+    assert sum(outcome.moves for outcome in outcomes) == fight.events["attack"]
+    assert not fight.events["locked tile clicked"]
 
 
 def test_it_wins_in_the_real_artwork(corpus):
-    table = RealArtworkFight(1)
-    assert [outcome.result for outcome in play(table)] == [table.result] == ["won"]
-    assert not table.events["locked tile clicked"]
+    fight = RealArtworkFight(1)
+    assert [outcome.result for outcome in play(fight)] == [fight.result] == ["won"]
+    assert not fight.events["locked tile clicked"]
 
 
 def test_a_rejected_word_is_taken_back_and_remembered(tmp_path):
-    table, settings = staged(tmp_path, RACK, "dogcats cat", known="cat")
-    (outcome,) = play(table, **settings)
+    fight, settings = easy_fight(tmp_path, RACK, "dogcats cat", known="cat")
+    (outcome,) = play(fight, **settings)
     assert (outcome.result, outcome.message) == ("won", "CAT")
     assert rejected_path(1).read_text().splitlines()[1:] == ["dogcats"]
 
 
 def test_a_locked_tile_is_spelt_around(tmp_path):
-    table, settings = staged(tmp_path, RACK.replace("S", "S:locked"), "cats dog")
-    assert play(table, **settings)[0].message == "DOG"
-    assert table.events == {"attack": 1}
+    fight, settings = easy_fight(tmp_path, RACK.replace("S", "S:locked"), "cats dog")
+    assert play(fight, **settings)[0].message == "DOG"
+    assert fight.events == {"attack": 1}
 
 
 def test_a_stun_is_clicked_away(tmp_path):
@@ -81,32 +81,32 @@ def test_a_stun_is_clicked_away(tmp_path):
             self.stunned |= first
             self.events["stun"] += first
 
-    table, settings = staged(tmp_path, RACK, "cat", kind=Stunning)
-    assert play(table, **settings)[0].result == table.result == "won"
+    fight, settings = easy_fight(tmp_path, RACK, "cat", fight_class=Stunning)
+    assert play(fight, **settings)[0].result == fight.result == "won"
 
 
-def test_a_hopeless_rack_is_scrambled(tmp_path, packaged):
-    table, _ = staged(tmp_path, "VVVV WWWW XXXX ZZZZ", "cat")
-    table._known = packaged
-    assert play(table)[0].result == table.result == "won"
-    assert table.events["scramble"] == 1
+def test_a_rack_without_a_word_is_scrambled(tmp_path, packaged):
+    fight, _ = easy_fight(tmp_path, "VVVV WWWW XXXX ZZZZ", "cat")
+    fight._known = packaged
+    assert play(fight)[0].result == fight.result == "won"
+    assert fight.events["scramble"] == 1
 
 
 def test_each_potion_is_drunk_when_it_is_needed(tmp_path):
     rack = RACK.replace("V", "V:smashed").replace("W", "W:locked")
-    table, settings = staged(tmp_path, rack, "dogcats cat")
-    table.hearts, table.enemy_hearts, table.potions = 1, 30, Counter(health=1, purify=1)
-    table._after = lambda seconds, event: setattr(table, "enemy_hearts", 0)
-    play(table, **settings)
-    assert table.events == {"health": 1, "purify": 1, "attack": 1}
+    fight, settings = easy_fight(tmp_path, rack, "dogcats cat")
+    fight.hearts, fight.enemy_hearts, fight.potions = 1, 30, Counter(health=1, purify=1)
+    fight._schedule = lambda seconds, event: setattr(fight, "enemy_hearts", 0)
+    play(fight, **settings)
+    assert fight.events == {"health": 1, "purify": 1, "attack": 1}
 
-    table, settings = staged(tmp_path, RACK, "dogcats")
-    table.enemy_hearts = 3.5  # The word alone takes 2.75.
-    assert play(table, attack_bonus=49, **settings)[0].result == table.result == "won"
-    assert table.events == {"power-up": 1, "attack": 1}
+    fight, settings = easy_fight(tmp_path, RACK, "dogcats")
+    fight.enemy_hearts = 3.5  # The word alone takes 2.75.
+    assert play(fight, attack_bonus=49, **settings)[0].result == fight.result == "won"
+    assert fight.events == {"power-up": 1, "attack": 1}
 
 
-def test_lost_clicks_get_no_good_word_struck_off(packaged):
+def test_lost_clicks_get_no_good_word_rejected(packaged):
     class Lossy(SimulatedFight):
         chance = random.Random(1)
 
@@ -116,9 +116,9 @@ def test_lost_clicks_get_no_good_word_struck_off(packaged):
             else:
                 super().click(point, button)
 
-    table = Lossy(5, packaged)
-    assert play(table)[0].result == table.result == "won"
-    assert table.events["lost"] and not rejected_path(1).exists()
+    fight = Lossy(5, packaged)
+    assert play(fight)[0].result == fight.result == "won"
+    assert fight.events["lost"] and not rejected_path(1).exists()
 
 
 def test_a_blow_in_the_middle_of_a_word_costs_neither_the_word_nor_the_pace(tmp_path, monkeypatch):
@@ -127,22 +127,24 @@ def test_a_blow_in_the_middle_of_a_word_costs_neither_the_word_nor_the_pace(tmp_
             super().click(point, button)
             if len(self.word) == 3 and not self.events["blow"]:
                 self.events["blow"], self.hearts = 1, self.hearts - 1
-                self._after(2, lambda: None)
+                self._schedule(2, lambda: None)
 
-    monkeypatch.setattr(Actuator, "slow_down", lambda hands: pytest.fail("the pilot slowed down"))
-    table, settings = staged(tmp_path, RACK, "dogcats", kind=Interrupting)
-    assert play(table, **settings)[0].message == "DOGCATS"
-    assert table.events["click while busy"]
+    monkeypatch.setattr(
+        Actuator, "slow_down", lambda actuator: pytest.fail("the pilot slowed down")
+    )
+    fight, settings = easy_fight(tmp_path, RACK, "dogcats", fight_class=Interrupting)
+    assert play(fight, **settings)[0].message == "DOGCATS"
+    assert fight.events["click while busy"]
 
 
-def test_a_mere_picture_stops_the_player(tmp_path):
-    table, settings = staged(tmp_path, RACK, "cat dog sea wave vex zed ode")
-    table.click = lambda point, button: None
-    (outcome,) = play(table, **settings)
+def test_a_still_picture_stops_the_player(tmp_path):
+    fight, settings = easy_fight(tmp_path, RACK, "cat dog sea wave vex zed ode")
+    fight.click = lambda point, button: None
+    (outcome,) = play(fight, **settings)
     assert (outcome.result, outcome.moves) == ("stopped", 0)
 
 
-def test_an_enemy_that_shrugs_off_small_words_gets_a_large_one(tmp_path):
+def test_an_enemy_that_is_immune_to_small_words_gets_a_large_one(tmp_path):
     class Armoured(SimulatedFight):
         def _strike(self):
             tiles, small = self.tiles, len(self.word) < 5
@@ -152,12 +154,14 @@ def test_an_enemy_that_shrugs_off_small_words_gets_a_large_one(tmp_path):
             super()._strike()
             self.tiles = tiles
 
-    table, settings = staged(tmp_path, "ORIE NTAT ESKV FFFF", "kiva orientates", kind=Armoured)
-    (outcome,) = play(table, strategy="best", **settings)
+    fight, settings = easy_fight(
+        tmp_path, "ORIE NTAT ESKV FFFF", "kiva orientates", fight_class=Armoured
+    )
+    (outcome,) = play(fight, strategy="best", **settings)
     assert (outcome.result, outcome.message) == ("won", "KIVA, ORIENTATES")
 
 
 def test_a_lost_fight_is_reported(tmp_path):
-    table, settings = staged(tmp_path, RACK, "cat")
-    table.hearts, table.enemy_hearts, table.potions = 0.5, 12, Counter()
-    assert play(table, **settings)[0].result == table.result == "lost"
+    fight, settings = easy_fight(tmp_path, RACK, "cat")
+    fight.hearts, fight.enemy_hearts, fight.potions = 0.5, 12, Counter()
+    assert play(fight, **settings)[0].result == fight.result == "lost"

@@ -31,7 +31,7 @@ def test_a_q_and_a_u_are_two_tiles_if_that_makes_sixteen():
     assert formats.from_text("quzerstandlomepa").tiles[:2] == (Tile("QU"), Tile("U"))
 
 
-def test_dashes_are_gaps_where_they_part_no_rows():
+def test_dashes_are_gaps_where_they_separate_no_rows():
     assert formats.from_text("qize-sta-dlo-epa").tiles[4::4] == (EMPTY,) * 3
 
 

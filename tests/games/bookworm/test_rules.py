@@ -8,7 +8,7 @@ from puzzlepilot.games.bookworm import Settings, formats
 from puzzlepilot.games.bookworm.rules import refill
 from puzzlepilot.games.bookworm.rules.board import EMPTY, RAINBOW, VOWELS, Tile
 from puzzlepilot.games.bookworm.rules.damage import Scoring, earned_gem
-from puzzlepilot.games.bookworm.rules.treasures import equipped
+from puzzlepilot.games.bookworm.rules.treasures import scoring_with
 from puzzlepilot.games.bookworm.solve import scoring_of
 
 
@@ -19,7 +19,7 @@ def spelt(word, **kinds):
 def test_damage_rounds_the_weight_half_up_and_the_gem_rounds_it_up():
     assert Scoring().damage(spelt("JUMPING")) == 2.75
     assert earned_gem(8.25) == "sapphire"
-    assert equipped(["parrot"]).damage(spelt("ADVENTURES")) == 6.75
+    assert scoring_with(["parrot"]).damage(spelt("ADVENTURES")) == 6.75
     assert earned_gem(11.5) == "diamond"
     assert earned_gem(5) is None
     assert earned_gem(3, wasted=5.25) == "garnet"
@@ -52,7 +52,7 @@ def test_dealing_keeps_the_caps():
     random = Random(0)
     for _ in range(200):
         letters = Counter(tile.letter for tile in refill.new_tiles(random))
-        assert all(count <= refill.MOST_COPIES[letter] for letter, count in letters.items())
+        assert all(count <= refill.MAX_COPIES[letter] for letter, count in letters.items())
         assert 7 <= sum(letters[vowel] for vowel in VOWELS) <= 9
 
 

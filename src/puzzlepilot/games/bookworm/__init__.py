@@ -1,5 +1,6 @@
 """Bookworm Adventures: spell words from sixteen tiles to hurt an enemy."""
 
+import csv
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,25 +12,28 @@ from puzzlepilot.options import number, one_of, option, whole_number
 STRATEGY_NAMES = ("longest", "most-damage", "save-gems", "dump-awkward", "best")
 """The keys of `solve.strategies.STRATEGIES`, which is too slow to import for parsing a flag."""
 
-Pairs = tuple[tuple[str, float], ...]
-_HINTS = ("solve", "ui")
-_PLAY = ("play",)
+NamedNumbers = tuple[tuple[str, float], ...]
+_HINT_COMMANDS = ("solve", "ui")
+_PLAY_COMMANDS = ("play",)
 _CLASS_FILES = {"colours": "colors", "mammals": "animals", "bones": "bone", "big cats": "bigcats"}
 """What players call a word class, and what the game calls its file."""
 
 
 def _items(text: str) -> list[str]:
-    return [item.strip().lower() for item in re.split("[,;]", text) if item.strip()]
+    """The entries of a flag's value, in lower case. Commas or semicolons separate them."""
+    rows = csv.reader(text.lower().replace(";", ",").splitlines())
+    return [item.strip() for row in rows for item in row if item.strip()]
 
 
-def _quarters(text: str) -> float:
+def _multiple_of_quarter(text: str) -> float:
     value = number(0, 100)(text)
     if value % 0.25:
         raise ValueError(f"{text} is not a multiple of 0.25")
     return value
 
 
-def _pairs(text: str, example: str, parse: Callable[[str], float]) -> Pairs:
+def _named_numbers(text: str, example: str, parse: Callable[[str], float]) -> NamedNumbers:
+    """Entries of the form `name=number`. `example` is for the error message."""
     pairs = []
     for item in _items(text):
         found = re.fullmatch(r"([a-z?][\w -]*?)\s*[=:]\s*(\S+)", item)
@@ -39,8 +43,9 @@ def _pairs(text: str, example: str, parse: Callable[[str], float]) -> Pairs:
     return tuple(pairs)
 
 
-def _class_factors(text: str) -> Pairs:
-    pairs = _pairs(text, "colors=1.5", number(0, 100))
+def _class_factors(text: str) -> NamedNumbers:
+    """Word classes and their factors, under the names of the game's files."""
+    pairs = _named_numbers(text, "colors=1.5", number(0, 100))
     return tuple((_CLASS_FILES.get(name, name), factor) for name, factor in pairs)
 
 
@@ -48,8 +53,8 @@ def _percent(text: str) -> float:
     return number(0, 10_000)(text.strip().removesuffix("%"))
 
 
-def _letter_weights(text: str) -> Pairs:
-    pairs = _pairs(text, "R=2", _quarters)
+def _letter_weights(text: str) -> NamedNumbers:
+    pairs = _named_numbers(text, "R=2", _multiple_of_quarter)
     for letter, _ in pairs:
         if not re.fullmatch(r"[a-z?]|qu", letter):
             raise ValueError(f"{quoted(letter)} is not a letter")
@@ -57,6 +62,7 @@ def _letter_weights(text: str) -> Pairs:
 
 
 def _treasures(text: str) -> tuple[str, ...]:
+    """The keys of the treasures named. A full title, such as `Wooden Parrot`, also works."""
     from puzzlepilot.games.bookworm.rules.treasures import TREASURES
 
     names = []
@@ -70,6 +76,7 @@ def _treasures(text: str) -> tuple[str, ...]:
 
 
 def _overkill(text: str) -> tuple[float, ...]:
+    """For each gem, the wasted hearts above which a killing blow earns it."""
     steps = tuple(map(number(0, 1000), _items(text)))
     if len(steps) != 7 or list(steps) != sorted(steps):
         raise ValueError("give seven rising numbers of hearts, one for each gem")
@@ -86,6 +93,8 @@ def _strategy(text: str) -> str:
 
 @dataclass(frozen=True)
 class Settings:
+    """The game's own flags. Lex is the hero, whom the user plays."""
+
     words: str | None = option(
         None,
         "a plain word list, the game's compressed.txt or main.pak, or 'packaged'"
@@ -99,23 +108,25 @@ class Settings:
     volume: int = option(
         1, "whose installed list and rejected words to use", parse=whole_number(1, 2), metavar="1|2"
     )
-    top: int = option(10, "words to list, or 'all'", parse=_top, metavar="N", commands=_HINTS)
+    top: int = option(
+        10, "words to list, or 'all'", parse=_top, metavar="N", commands=_HINT_COMMANDS
+    )
     rank: str = option(
         "damage",
         "what puts a word first",
         parse=one_of("damage", "length"),
         metavar="damage|length",
-        commands=_HINTS,
+        commands=_HINT_COMMANDS,
     )
     treasures: tuple[str, ...] = option(
         (), "Lex's treasures, such as parrot,arch", parse=_treasures, metavar="NAMES"
     )
     attack_bonus: float = option(0.0, "Lex's attack bonus", parse=_percent, metavar="PERCENT")
-    power_up: bool = option(False, "a power-up potion is active", commands=_HINTS)
+    power_up: bool = option(False, "a power-up potion is active", commands=_HINT_COMMANDS)
     power_up_factor: float = option(
         1.25, "what a power-up multiplies by; some say 2", parse=number(1, 100), metavar="X"
     )
-    armour: float = option(0.0, "the enemy's armour", parse=_quarters, metavar="HEARTS")
+    armour: float = option(0.0, "the enemy's armour", parse=_multiple_of_quarter, metavar="HEARTS")
     weakness: tuple[tuple[str, float], ...] = option(
         (), "the enemy's weakness, such as colors=1.5", parse=_class_factors, metavar="CLASS=X"
     )
@@ -128,7 +139,9 @@ class Settings:
     class_bonus: tuple[tuple[str, float], ...] = option(
         (), "a treasure's factor, such as animals=2", parse=_class_factors, metavar="CLASS=X"
     )
-    flat_bonus: float = option(0.0, "damage added to every word", parse=_quarters, metavar="HEARTS")
+    flat_bonus: float = option(
+        0.0, "damage added to every word", parse=_multiple_of_quarter, metavar="HEARTS"
+    )
     gem_bonus: int = option(
         0, "points added to each gem's percentage", parse=whole_number(0, 1000), metavar="N"
     )
@@ -137,7 +150,7 @@ class Settings:
         "the wasted hearts above which a last blow earns each of the seven gems",
         parse=_overkill,
         metavar="H,H,...",
-        commands=_HINTS,
+        commands=_HINT_COMMANDS,
     )
     spend_plague: bool = option(False, "use a letter's plagued copy even if that costs damage")
     strategy: str = option(
@@ -145,14 +158,14 @@ class Settings:
         "how to choose words: longest, most-damage (the default), save-gems, dump-awkward or best",
         parse=_strategy,
         metavar="NAME",
-        commands=_PLAY,
+        commands=_PLAY_COMMANDS,
     )
     least_chance: int = option(
         50,
         "try a word if the game is at least this likely to know it",
         parse=whole_number(0, 100),
         metavar="PERCENT",
-        commands=_PLAY,
+        commands=_PLAY_COMMANDS,
     )
 
 

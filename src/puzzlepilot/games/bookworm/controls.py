@@ -1,9 +1,9 @@
 """Fighting: enter a word, attack once the button is lit, and wait for the enemy's answer.
 
 The gaps in the grid say how much of the word is in, so every decision follows from the screen. A
-word's first tile, and the first after an enemy's blow, is clicked alone, again and again if need
-be: that is how we learn that the game takes clicks again. Waits are counted in looks, of which the
-pilot takes about ten a second.
+word's first tile, and the first after an enemy's blow, is *probed*: clicked alone, and again if
+need be, until the game takes clicks. Waits are counted in frames, of which the pilot reads about
+ten a second.
 """
 
 from __future__ import annotations
@@ -24,18 +24,24 @@ from puzzlepilot.games.bookworm.words import loading
 from puzzlepilot.games.bookworm.words.lexicon import Lexicon
 from puzzlepilot.games.bookworm.words.rejected import remember_rejected
 
-View = Reading[BookwormBoard]
+BookwormReading = Reading[BookwormBoard]
 
-_A_MOMENT, _AN_ANIMATION = 5, 35
-_PROBES_OF_A_TILE, _MISSES_OF_A_TILE, _MOST_STUCK = 12, 3, 4
-_MOST_REJECTIONS = 40
-_LEAST_FULL_HEARTS = 4
-_A_DIALOG = 60
+_SHORT_WAIT, _ANIMATION_WAIT = 5, 35
+"""Frames to wait for the screen to follow a click, and for an attack or a death to play out."""
+_MAX_PROBES, _MAX_MISSES = 12, 3
+"""Failed clicks after which a tile counts as stuck: when clicked alone, and within a word."""
+_MAX_STUCK_TILES = 4
+"""With this many in one turn, the window is taken not to be a live game."""
+_MAX_REJECTIONS = 40
+"""With this many words rejected in one turn, the fault is not the word list's."""
+_MIN_FULL_HEARTS = 4
+"""Lex's full health is taken to be the most that he has been seen with, and at least this."""
+_DIALOG_SECONDS = 60
 """Seconds that the user has to close a dialog, or the game to bring on the next enemy."""
 
 
 @dataclass
-class _Progress:
+class _TurnProgress:
     """What has happened in this turn."""
 
     board: BookwormBoard | None = None
@@ -46,21 +52,25 @@ class _Progress:
     struck_at: int = 0
     """How many tiles of the word were in when the enemy last struck."""
     tries: Counter[object] = field(default_factory=Counter)
+    """How often each kind of click has been tried, such as `("probe", tile)`."""
     stuck: set[int] = field(default_factory=set)
     """Tiles that do not answer a click, whatever they look like."""
     rejected: list[str] = field(default_factory=list)
-    tolerated: set[tuple[int, int]] = field(default_factory=set)
+    """Words for which Attack stayed dull. They are stored once another word lights it."""
+    accepted_unsure: set[tuple[int, int]] = field(default_factory=set)
     """Unsure cells that waiting did not clear up."""
 
 
-class _Relentless:
-    """The most damage, however few hearts the enemy has left."""
+class _MostDamage:
+    """The strategy of the most damage, however few hearts the enemy seems to have left."""
 
     def choose(self, turn: Turn) -> Choice:
         return Greedy("damage").choose(replace(turn, board=replace(turn.board, enemy_hearts=None)))
 
 
 class BookwormPlayer(Player):
+    """Plays one fight. It takes over the word list of the player `before` it, if any."""
+
     pace = 0.025
     _lexicon: Lexicon
     _full_hearts: float
@@ -72,117 +82,141 @@ class BookwormPlayer(Player):
             self._lexicon, self._full_hearts = before._lexicon, before._full_hearts
         else:
             lexicon = loading.lexicon_for(settings, self._scoring)
-            self._lexicon = lexicon.likelier_than(settings.least_chance)
-            self._full_hearts = float(_LEAST_FULL_HEARTS)
-        self._turn = _Progress()
+            self._lexicon = lexicon.with_min_chance(settings.least_chance)
+            self._full_hearts = float(_MIN_FULL_HEARTS)
+        self._progress = _TurnProgress()
         self._hearts = 0.0
-        self._looks: Counter[str] = Counter()
+        self._frames_waited: Counter[str] = Counter()
         self._played: list[Move] = []
-        self._before_blow: BookwormBoard | None = None
-        self._unanswered: BookwormBoard | None = None
-        """Lex and his grid at their best since our move, until the enemy has answered it."""
+        self._board_at_attack: BookwormBoard | None = None
+        """The board when Attack was last clicked in this fight."""
+        self._board_before_reply: BookwormBoard | None = None
+        """The latest board since our move that shows no harm. None once the enemy has replied."""
 
-    def decide(self, reading: View) -> Decision:
-        decision = self._ending(reading.board) or self._hindrance(reading) or self._play(reading)
+    def decide(self, reading: BookwormReading) -> Decision:
+        decision = (
+            self._check_fight_over(reading.board)
+            or self._check_view(reading)
+            or self._play(reading)
+        )
         if isinstance(decision, Step):
-            self._looks.clear()
+            self._frames_waited.clear()
         return decision
 
     def unseen(self) -> Wait | Finish:
-        if self._blow_was_enough():
-            return self._pause("the fight's end", _AN_ANIMATION) or self._victory()
-        return Wait("the grid is not in view; close the game's dialog", _A_DIALOG)
+        if self._last_word_should_kill():
+            return self._wait_for("the fight's end", _ANIMATION_WAIT) or self._victory()
+        return Wait("the grid is not in view; close the game's dialog", _DIALOG_SECONDS)
 
-    def restart(self, reading: View) -> Step:
-        def has_begun(new: View) -> bool:
+    def restart(self, reading: BookwormReading) -> Step:
+        """Click nothing, and wait for the game to bring on the next enemy."""
+
+        def has_begun(new: BookwormReading) -> bool:
             return bool(new.board.enemy_hearts and new.board.hearts)
 
-        return Step([], has_begun, moves=0, patience=_A_DIALOG)
+        return Step([], has_begun, moves=0, patience=_DIALOG_SECONDS)
 
     def successor(self) -> Player:
         return BookwormPlayer(self._settings, self)
 
-    def _pause(self, awaited: str, looks: int) -> Wait | None:
-        """Wait, unless we have waited for this so often since the last step."""
-        self._looks[awaited] += 1
-        return Wait(f"waiting for {awaited}", _A_DIALOG) if self._looks[awaited] <= looks else None
+    def _wait_for(self, awaited: str, frames: int) -> Wait | None:
+        """A `Wait`, or None once this has been awaited for so many frames since the last step."""
+        self._frames_waited[awaited] += 1
+        return (
+            Wait(f"waiting for {awaited}", _DIALOG_SECONDS)
+            if self._frames_waited[awaited] <= frames
+            else None
+        )
 
-    def _ending(self, board: BookwormBoard) -> Decision | None:
-        enemy, before = board.enemy_hearts, self._before_blow
+    def _check_fight_over(self, board: BookwormBoard) -> Decision | None:
+        """The result if the fight has ended, a wait if it may have, and else None."""
+        enemy, before = board.enemy_hearts, self._board_at_attack
         if board.hearts == 0:
             return Finish("lost", f"the enemy had {enemy:g} hearts left" if enemy else "")
         if enemy == 0:
-            return self._victory() if before else Wait("there is no enemy to fight", _A_DIALOG)
+            return (
+                self._victory() if before else Wait("there is no enemy to fight", _DIALOG_SECONDS)
+            )
         if before is None or before.enemy_hearts is None:
             return None
         if enemy is None:
-            waiting = self._pause("the enemy's hearts", _AN_ANIMATION)
-            return waiting or (self._victory() if self._blow_was_enough() else None)
+            waiting = self._wait_for("the enemy's hearts", _ANIMATION_WAIT)
+            return waiting or (self._victory() if self._last_word_should_kill() else None)
         # The next enemy can be there before we have seen this one fall.
-        return self._victory() if enemy > before.enemy_hearts and self._blow_was_enough() else None
+        return (
+            self._victory()
+            if enemy > before.enemy_hearts and self._last_word_should_kill()
+            else None
+        )
 
-    def _blow_was_enough(self) -> bool:
-        enemy = self._before_blow and self._before_blow.enemy_hearts
+    def _last_word_should_kill(self) -> bool:
+        enemy = self._board_at_attack and self._board_at_attack.enemy_hearts
         return bool(enemy and self._played[-1].damage >= enemy)
 
     def _victory(self) -> Finish:
         return Finish("won", ", ".join(move.word for move in self._played), then="continue")
 
-    def _hindrance(self, reading: View) -> Decision | None:
+    def _check_view(self, reading: BookwormReading) -> Decision | None:
+        """A wait or a click if the screen cannot be played as it is, and else None."""
         board = reading.board
         if reading.details.covered:
             if not (board.hearts and board.enemy_hearts):
-                return Wait("the grid is covered", _A_DIALOG)
-            self._unanswered = None
+                return Wait("the grid is covered", _DIALOG_SECONDS)
+            self._board_before_reply = None
             click = Step([Click("grid")], lambda new: not new.details.covered, moves=0)
-            return self._pause("the grid", _A_MOMENT) or click
+            return self._wait_for("the grid", _SHORT_WAIT) or click
         if board.attack_lit is None:
             return Wait("the Attack button is not in view; show the whole of the game's window")
-        if not self._turn.tolerated.issuperset(reading.unsure):
-            if waiting := self._pause("a clear view", _A_MOMENT):
+        if not self._progress.accepted_unsure.issuperset(reading.unsure):
+            if waiting := self._wait_for("a clear view", _SHORT_WAIT):
                 return waiting
-            self._turn.tolerated.update(reading.unsure)
+            self._progress.accepted_unsure.update(reading.unsure)
         return None
 
-    def _play(self, reading: View) -> Decision:
+    def _play(self, reading: BookwormReading) -> Decision:
+        """Go on with the word that is half entered, or begin the next turn."""
         board = reading.board
         if _is_hurt(board, self._hearts):
-            self._turn.struck_at = len(_gaps(board))
+            self._progress.struck_at = len(_gaps(board))
         self._hearts = board.hearts or 0
         self._full_hearts = max(self._full_hearts, self._hearts)
         if _gaps(board):
-            return self._go_on_with_word(reading)
-        if self._turn.attacked:
-            self._turn = _Progress()
-            # It outlived a blow that should have killed it, so it has armour or heals.
-            if self._blow_was_enough():
-                self._strategy = _Relentless()
-        return self._enemy_turn(reading) or self._begin_word(reading)
+            return self._continue_word(reading)
+        if self._progress.attacked:
+            self._progress = _TurnProgress()
+            # The enemy outlived a blow that should have killed it, so it has armour or heals.
+            if self._last_word_should_kill():
+                self._strategy = _MostDamage()
+        return self._wait_for_enemy(reading) or self._begin_word(reading)
 
-    def _enemy_turn(self, reading: View) -> Wait | None:
-        """The Arena's enemies keep no turns. Elsewhere a frozen or healing one shows no answer."""
-        board, best = reading.board, self._unanswered
-        if best is None or reading.details.arena:
+    def _wait_for_enemy(self, reading: BookwormReading) -> Wait | None:
+        """Wait until the enemy has replied to our move, and its effects show.
+
+        The wait is limited, as a frozen or healing enemy shows no reply. The Arena has no turns.
+        """
+        board, before = reading.board, self._board_before_reply
+        if before is None or reading.details.arena:
             return None
-        hurt = _is_hurt(board, best.hearts or 0) or _ailing(board) > _ailing(best)
-        if not hurt and not self._looks["the blow's effects"]:
-            self._unanswered = board
-            if waiting := self._pause("the enemy's turn", _AN_ANIMATION):
+        hurt = _is_hurt(board, before.hearts or 0) or _count_spoiled(board) > _count_spoiled(before)
+        if not hurt and not self._frames_waited["the blow's effects"]:
+            self._board_before_reply = board
+            if waiting := self._wait_for("the enemy's turn", _ANIMATION_WAIT):
                 return waiting
-        elif waiting := self._pause("the blow's effects", 2):
+        elif waiting := self._wait_for("the blow's effects", 2):
             return waiting
-        self._unanswered = None
+        self._board_before_reply = None
         return None
 
-    def _begin_word(self, reading: View) -> Decision:
-        progress, board = self._turn, reading.board
-        if len(progress.stuck) >= _MOST_STUCK:
+    def _begin_word(self, reading: BookwormReading) -> Decision:
+        """With a full grid: drink a potion, scramble, or click the chosen word's first tile."""
+        progress, board = self._progress, reading.board
+        if len(progress.stuck) >= _MAX_STUCK_TILES:
             return Stop("the tiles do not answer to clicks; is it only a picture of the game?")
-        if len(progress.rejected) >= _MOST_REJECTIONS:
+        if len(progress.rejected) >= _MAX_REJECTIONS:
             return Stop(
                 f"Attack stayed dull for {counted(len(progress.rejected), 'word')} in a row"
             )
-        turn = self._turn_of(reading)
+        turn = self._strategy_turn(reading)
         if turn.board != progress.board:
             progress.board, progress.choice = turn.board, self._strategy.choose(turn)
         potion, move = potion_to_drink(turn, progress.choice), progress.choice.move
@@ -190,28 +224,29 @@ class BookwormPlayer(Player):
             progress.tries[potion, board] += 1
             return Step([Click(potion)], lambda new: new.board != board, moves=0)
         if move is None:
-            self._turn, self._unanswered = _Progress(), board
+            self._progress, self._board_before_reply = _TurnProgress(), board
             return Step([Click("scramble")], lambda new: new.board.tiles != board.tiles, patience=2)
         return self._probe(move.tiles[0])
 
     def _probe(self, tile: int) -> Decision:
-        progress = self._turn
-        if progress.tries["probe", tile] and (waiting := self._pause("a tile", _A_MOMENT)):
+        """Click one tile alone, to learn whether the game takes clicks."""
+        progress = self._progress
+        if progress.tries["probe", tile] and (waiting := self._wait_for("a tile", _SHORT_WAIT)):
             return waiting
         progress.tries["probe", tile] += 1
-        if progress.tries["probe", tile] >= _PROBES_OF_A_TILE:
+        if progress.tries["probe", tile] >= _MAX_PROBES:
             progress.stuck.add(tile)
-        return _unchecked(Click(CELLS[tile]))
+        return _unconfirmed_step(Click(CELLS[tile]))
 
-    def _turn_of(self, reading: View) -> Turn:
-        """A tile that is in doubt counts as locked, so no word will use it."""
-        settings, progress = self._settings, self._turn
-        rack = [
+    def _strategy_turn(self, reading: BookwormReading) -> Turn:
+        """The turn as the strategy sees it. An unsure or stuck tile counts as locked."""
+        settings, progress = self._settings, self._progress
+        tiles = [
             Tile(tile.letter, "locked") if cell in reading.unsure or n in progress.stuck else tile
             for n, (cell, tile) in enumerate(zip(CELLS, reading.board.tiles, strict=True))
         ]
         return Turn(
-            replace(reading.board, tiles=tuple(rack)),
+            replace(reading.board, tiles=tuple(tiles)),
             self._lexicon,
             replace(self._scoring, power=settings.power_up_factor if progress.powered else 1),
             settings.power_up_factor,
@@ -219,19 +254,20 @@ class BookwormPlayer(Player):
             settings.spend_plague,
         )
 
-    def _go_on_with_word(self, reading: View) -> Decision:
-        progress, board = self._turn, reading.board
+    def _continue_word(self, reading: BookwormReading) -> Decision:
+        """With gaps in the grid: enter the rest of the word, attack, or take the word back."""
+        progress, board = self._progress, reading.board
         move, gaps = progress.choice.move, _gaps(board)
         if progress.attacked and not (move and board.attack_lit and gaps == set(move.tiles)):
-            if waiting := self._pause("new tiles", 2 * _AN_ANIMATION):
+            if waiting := self._wait_for("new tiles", 2 * _ANIMATION_WAIT):
                 return waiting
             progress.attacked = False  # The button was green only for the enemy's attack.
         if move is None or progress.board is None:
-            return self._pause("new tiles", _A_MOMENT) or self._take_back()
+            return self._wait_for("new tiles", _SHORT_WAIT) or self._take_back()
         for n in gaps:
             progress.tries["probe", n] = 0
         rest = move.tiles[len(gaps) :]
-        progress.stuck |= {n for n in rest if progress.tries["miss", n] >= _MISSES_OF_A_TILE}
+        progress.stuck |= {n for n in rest if progress.tries["miss", n] >= _MAX_MISSES}
         progress.stuck -= gaps
         as_planned = gaps == set(move.tiles[: len(gaps)]) and all(
             board.tiles[n] == progress.board.tiles[n] and CELLS[n] not in reading.unsure
@@ -243,17 +279,18 @@ class BookwormPlayer(Player):
             return self._probe(rest[0]) if progress.struck_at == len(gaps) else self._enter(rest)
         if board.attack_lit:
             return self._attack(board, move)
-        if waiting := self._pause("Attack to light up", _A_MOMENT):
+        if waiting := self._wait_for("Attack to light up", _SHORT_WAIT):
             return waiting
         progress.rejected.append(move.word)
         self._lexicon = self._lexicon.without([move.word])
         return self._take_back()
 
     def _enter(self, tiles: tuple[int, ...]) -> Step:
-        tries = self._turn.tries
+        """Click these tiles in one step, and count the clicks that miss."""
+        tries = self._progress.tries
         tries.update(("miss", n) for n in tiles)
 
-        def entered(new: View) -> bool:
+        def entered(new: BookwormReading) -> bool:
             # Clicks that an enemy's blow swallows are no reason to slow down.
             struck = _is_hurt(new.board, self._hearts)
             for n in tiles if struck else _gaps(new.board):
@@ -263,50 +300,52 @@ class BookwormPlayer(Player):
         return Step([Click(CELLS[n]) for n in tiles], entered, moves=0)
 
     def _attack(self, board: BookwormBoard, move: Move) -> Step:
-        progress = self._turn
+        """With the word entered and Attack lit: drink any power-up, and then attack."""
+        progress = self._progress
         # Only now is it certain that we can tell a lit button from a dull one.
         while progress.rejected:
             remember_rejected(progress.rejected.pop(), self._settings.volume)
         if progress.choice.power_up and not progress.powered:
             progress.powered = True
-            return _unchecked(Click("power-up"))
+            return _unconfirmed_step(Click("power-up"))
         if not progress.attacked:
             self._played.append(move)
         progress.attacked = True
-        self._before_blow = self._unanswered = board
+        self._board_at_attack = self._board_before_reply = board
 
-        def taken(new: View) -> bool:
+        def accepted(new: BookwormReading) -> bool:
             return not new.board.attack_lit or _gaps(new.board) != _gaps(board)
 
-        return Step([Click("attack")], taken, patience=2)
+        return Step([Click("attack")], accepted, patience=2)
 
     def _take_back(self) -> Step:
-        """By a right click; where that does nothing, by clicking the word's own tiles."""
-        progress = self._turn
+        """Return the word's tiles to the grid: by a right click, or else by clicking on them."""
+        progress = self._progress
         progress.board = None
         progress.tries["take back"] += 1
         clicks = (
             [Click("grid", "right")] if progress.tries["take back"] <= 2 else [Click("word")] * 5
         )
 
-        def whole(new: View) -> bool:
+        def has_no_gaps(new: BookwormReading) -> bool:
             if not _gaps(new.board):
                 progress.tries["take back"] = 0
             return not _gaps(new.board)
 
-        return Step(clicks, whole, moves=0)
+        return Step(clicks, has_no_gaps, moves=0)
 
 
 def player(settings: Settings) -> BookwormPlayer:
     return BookwormPlayer(settings)
 
 
-def _unchecked(click: Click) -> Step:
-    """A click whose failure says nothing about the pace, or that the screen does not confirm."""
+def _unconfirmed_step(click: Click) -> Step:
+    """A click that counts as done at once, so that a miss does not slow the pilot down."""
     return Step([click], lambda new: True, moves=0)
 
 
 def _gaps(board: BookwormBoard) -> set[int]:
+    """The numbers of the empty slots."""
     return {index for index, tile in enumerate(board.tiles) if tile == EMPTY}
 
 
@@ -314,5 +353,5 @@ def _is_hurt(board: BookwormBoard, hearts_before: float) -> bool:
     return board.hearts is not None and board.hearts < hearts_before
 
 
-def _ailing(board: BookwormBoard) -> int:
+def _count_spoiled(board: BookwormBoard) -> int:
     return sum(map(is_spoiled, board.tiles))

@@ -16,70 +16,82 @@ from puzzlepilot.errors import BoardError
 from puzzlepilot.games.bookworm.rules.board import CELLS, SIDE, WILDCARD, BookwormBoard, Tile
 
 _SEPARATORS = re.compile(r"""[\s,;|/"'\[\]]+""")
+"""Between tiles, all of these count as spaces. So rows pasted from code or a table read too."""
 _TOKEN = re.compile(r"([A-Za-z?*._-]+)(?::([A-Za-z]+))?")
 _FACT = re.compile(r"(?i)\b(enemy(?:[ _-]?hearts)?|hearts|potions|attack(?:[ _-]?lit)?)\s*[:=]")
 _FACT_KEYS = {"e": "enemy_hearts", "h": "hearts", "p": "potions", "a": "attack_lit"}
+"""The JSON key of a fact, by the first letter of its name."""
 _LABEL = re.compile(r"(?i)^\s*(rack|tiles|letters|grid|board)\s*[:=]")
 _BRACKETED_KIND = re.compile(r" ?\(([A-Za-z]{3,})\)")
 _GAPS = ("", ".", "-", "_")
 _YES, _NO = ("yes", "true"), ("no", "false")
-_MOST_CHARACTERS = 4000
+_MAX_CHARACTERS = 4000
+"""Ample for a rack with comments. Longer text is turned away before it is searched."""
+
+_CERTAIN, _PROBABLE, _POSSIBLE, _FAINT = 0.9, 0.8, 0.3, 0.2
+"""Scores for `recognise`. The low ones only win if no other game claims the text."""
+_NEARLY_16_TILES, _NEARLY_16_LETTERS = range(10, 23), range(12, 21)
+"""Counts that suggest a mistyped rack. Text that does not parse as tiles must come closer."""
 
 
 def recognise(content: str | Mapping[str, Any]) -> float:
+    """How much the content looks like a rack, from 0 to 1."""
     if not isinstance(content, str):
-        return 0.9 if "tiles" in content else 0
-    if len(content) > _MOST_CHARACTERS:
+        return _CERTAIN if "tiles" in content else 0
+    if len(content) > _MAX_CHARACTERS:
         return 0
-    rows = [line for _, line in _rows(content)]
+    rows = [line for _, line in _tile_lines(content)]
     if not rows and _FACT.search(content):
-        return 0.3
+        return _POSSIBLE
     letters = re.findall("[A-Za-z]", re.sub(r":\w+", "", " ".join(rows)))
     # F and X alone, among dots and question marks, are marks on another kind of grid.
     if not set(letters) - set("FfXx"):
         return 0
     try:
-        count = len(_tiles(content))
+        count = len(_parse_tiles(content))
     except BoardError:
-        return 0.2 if 12 <= len(letters) <= 20 and len(rows) in (1, SIDE) else 0
+        return _FAINT if len(letters) in _NEARLY_16_LETTERS and len(rows) in (1, SIDE) else 0
     if count == len(CELLS):
-        return 0.8 if _is_regular(" ".join(rows)) else 0.3
-    return 0.3 if 10 <= count <= 22 and _is_regular(" ".join(rows)) else 0
+        return _PROBABLE if _is_regular(" ".join(rows)) else _POSSIBLE
+    return _POSSIBLE if count in _NEARLY_16_TILES and _is_regular(" ".join(rows)) else 0
 
 
 def is_whole_line(line: str) -> bool:
+    """Whether this one line holds all sixteen tiles."""
     try:
-        return _is_regular(_tile_part(line)) and len(_tiles(line)) == len(CELLS)
+        return _is_regular(_tile_part(line)) and len(_parse_tiles(line)) == len(CELLS)
     except BoardError:
         return False
 
 
 def from_dict(data: Mapping[str, Any]) -> BookwormBoard:
+    """The board in JSON. `tiles` may also be a rack in text, or a list of strings."""
     entries = data.get("tiles")
     if isinstance(entries, str):
-        tiles = _tiles(entries)
+        tiles = _parse_tiles(entries)
     elif isinstance(entries, list | tuple):
         tiles = [_tile_from_json(entry, index) for index, entry in enumerate(entries)]
     else:
         raise BoardError("a Bookworm board needs 'tiles': a list of 16, row by row", ("tiles",))
     return BookwormBoard(
         tuple(tiles),
-        _hearts(data.get("enemy_hearts")),
-        _hearts(data.get("hearts")),
-        _potions(data.get("potions")),
-        _lit(data.get("attack_lit")),
+        _parse_hearts(data.get("enemy_hearts")),
+        _parse_hearts(data.get("hearts")),
+        _parse_potions(data.get("potions")),
+        _parse_attack_lit(data.get("attack_lit")),
     )
 
 
 def from_text(text: str) -> BookwormBoard:
-    if len(text) > _MOST_CHARACTERS:
+    """The board in text, with any facts that follow its tiles."""
+    if len(text) > _MAX_CHARACTERS:
         raise BoardError(f"a rack is 16 letters, but this text has {len(text):,} characters")
     facts = {}
     for line in text.splitlines():
         _, *parts = _FACT.split(line.partition("#")[0])
         for name, value in zip(parts[::2], parts[1::2], strict=True):
             facts[_FACT_KEYS[name[0].lower()]] = value.strip(' \t,;"')
-    count = len(_tiles(text))
+    count = len(_parse_tiles(text))
     if facts and not count:
         raise BoardError(
             "there are no tiles here; a rack on one line needs its hearts and potions on that line"
@@ -93,8 +105,8 @@ def to_text(board: BookwormBoard, suffix: str = "") -> str:
     return f"{board}\n"
 
 
-def _rows(text: str) -> list[tuple[int, str]]:
-    """The numbered lines that hold tiles."""
+def _tile_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that hold tiles, each with its line number."""
     lines = [
         (number, line)
         for number, whole in enumerate(text.splitlines(), 1)
@@ -112,43 +124,48 @@ def _tile_part(line: str) -> str:
         return ""
     part = _BRACKETED_KIND.sub(r":\1 ", _LABEL.sub("", part))
     rows = part.split("-")
-    # A dash is a gap, unless it parts four full rows or sixteen tiles.
+    # A dash is a gap, unless it separates four full rows or sixteen tiles.
     if len(rows) in (SIDE, len(CELLS)) and all(
-        len(CELLS) // len(rows) in (len(bare), len(_faces(bare, True)))
-        for bare in ("".join(_bare(row)) for row in rows)
+        len(CELLS) // len(rows) in (len(run), len(_split_letters(run, True)))
+        for run in ("".join(_letter_runs(row)) for row in rows)
     ):
         return " ".join(rows)
     return part
 
 
 def _is_title(line: str, rest: list[str]) -> bool:
+    """Whether a first line is a heading: it is unlike the `rest`, which make a rack without it."""
     if all(len(token.partition(":")[0]) <= 2 for token in _tokens(line)):
         return False
-    own, *others = (len(_faces("".join(_bare(row)), True)) for row in (line, *rest))
+    own, *others = (len(_split_letters("".join(_letter_runs(row)), True)) for row in (line, *rest))
     return own not in others and sum(others) >= len(CELLS) - 1 and own + sum(others) > len(CELLS)
 
 
 def _tokens(line: str) -> list[str]:
+    """The line's runs of letters, each with its `:kind` if it has one."""
     return [token for token in _SEPARATORS.split(re.sub(r"\s*:\s*", ":", line)) if token]
 
 
-def _bare(line: str) -> list[str]:
+def _letter_runs(line: str) -> list[str]:
+    """The line's runs of letters, without their kinds."""
     return [token.partition(":")[0] for token in _tokens(line)]
 
 
 def _is_regular(line: str) -> bool:
     """Whether the letters come in groups of one size, unlike the words of a sentence."""
-    sizes = [{len(token), len(_faces(token, True))} for token in _bare(line)]
+    sizes = [{len(token), len(_split_letters(token, True))} for token in _letter_runs(line)]
     return bool(sizes and set.intersection(*sizes))
 
 
-def _faces(letters: str, join_qu: bool) -> list[str]:
+def _split_letters(letters: str, join_qu: bool) -> list[str]:
+    """A run of letters as one string for each tile. With `join_qu`, `qu` is one tile."""
     return re.findall("(?i)qu|." if join_qu else ".", letters)
 
 
-def _tiles(text: str) -> list[Tile]:
+def _parse_tiles(text: str) -> list[Tile]:
+    """All the tiles in a text, however many they are."""
     groups = []
-    for number, line in _rows(text):
+    for number, line in _tile_lines(text):
         for token in _tokens(line):
             found = _TOKEN.fullmatch(token)
             if not found:
@@ -160,25 +177,28 @@ def _tiles(text: str) -> list[Tile]:
             groups.append((found[1], found[2]))
 
     def split(letters: str, join_qu: bool) -> list[str]:
-        plainly_one = letters.lower() == "qu" or (
+        clearly_qu_tile = letters.lower() == "qu" or (
             "Qu" in letters and letters[2:] != letters[2:].lower()
         )
-        return _faces(letters, join_qu or plainly_one)
+        return _split_letters(letters, join_qu or clearly_qu_tile)
 
     # A run such as "qu" is one tile or two: whichever makes sixteen.
     join_qu = sum(len(split(letters, False)) for letters, _ in groups) != len(CELLS)
     tiles = []
     for letters, kind in groups:
         *plain, last = split(letters, join_qu)
-        tiles += [*(_tile(face, None) for face in plain), _tile(last, kind)]
+        tiles += [*(_make_tile(letter_text, None) for letter_text in plain), _make_tile(last, kind)]
     return tiles
 
 
-def _tile(letter: str, kind: str | None) -> Tile:
-    face = letter.strip().upper()
-    face = {"Q": "QU", "*": WILDCARD}.get(face, face)
-    usual = "empty" if face in _GAPS else "rainbow" if face == WILDCARD else "normal"
-    return Tile(None if face in _GAPS else face, (kind or "").strip().lower() or usual)
+def _make_tile(letter: str, kind: str | None) -> Tile:
+    """The tile for a typed letter. Without a kind, it gets the one that the letter implies."""
+    letter_text = letter.strip().upper()
+    letter_text = {"Q": "QU", "*": WILDCARD}.get(letter_text, letter_text)
+    usual = "empty" if letter_text in _GAPS else "rainbow" if letter_text == WILDCARD else "normal"
+    return Tile(
+        None if letter_text in _GAPS else letter_text, (kind or "").strip().lower() or usual
+    )
 
 
 def _tile_from_json(entry: Any, index: int) -> Tile:
@@ -193,17 +213,18 @@ def _tile_from_json(entry: Any, index: int) -> Tile:
     if not isinstance(letter, str | None) or not isinstance(kind, str | None):
         example = '{"letter": "A", "kind": "normal"}'
         raise BoardError(f"tile {index} is {quoted(entry)}; write {example}", ("tiles", index))
-    return _tile(letter or "", kind)
+    return _make_tile(letter or "", kind)
 
 
-def _hearts(value: Any) -> Any:
+def _parse_hearts(value: Any) -> Any:
     """A number, if the value spells one. The board refuses anything else."""
     if isinstance(value, str) and re.fullmatch(r"\s*(\d+([.,]\d{0,2})?|\.\d+)\s*", value):
         return float(value.replace(",", "."))
     return value
 
 
-def _potions(value: Any) -> tuple[str, ...] | None:
+def _parse_potions(value: Any) -> tuple[str, ...] | None:
+    """Potions from text, from a list of names, or from counts by name."""
     if value is None:
         return None
     if isinstance(value, str):
@@ -216,7 +237,7 @@ def _potions(value: Any) -> tuple[str, ...] | None:
     return tuple(name for name in names if name != "none")
 
 
-def _lit(value: Any) -> bool | None:
+def _parse_attack_lit(value: Any) -> bool | None:
     word = str(value).strip().lower()
     if value is not None and word not in _YES + _NO:
         raise BoardError(f"attack_lit must be true or false, not {quoted(value)}", ("attack_lit",))

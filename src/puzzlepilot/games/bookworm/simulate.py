@@ -17,9 +17,9 @@ from puzzlepilot.games.bookworm.rules.board import (
     EMPTY,
     GEMS,
     LETTERS,
+    MIN_WORD_LENGTH,
     POTION_HEARTS,
     POTIONS,
-    SHORTEST,
     WILDCARD,
     BookwormBoard,
     Tile,
@@ -31,11 +31,13 @@ from puzzlepilot.geometry import Point
 
 
 class Enemy(NamedTuple):
+    """A boss of the playable copy, with the hearts that each of its blows takes."""
+
     name: str
     hearts: float
-    blow: float
+    damage: float
     attack_bonus: float
-    """Lex's, by the time that he meets it."""
+    """Lex's attack bonus, in percent, by the time that he meets it."""
 
 
 ENEMIES = (
@@ -47,13 +49,16 @@ ENEMIES = (
 )
 """Hearts and bonuses are the game's. The blows, and what they do to tiles, are made up."""
 FULL_HEARTS = 7
-_TURNS_OF = {"locked": 5, "smashed": 3, "plague": 3}
-_STRIKING, _ANSWERING, _RECOVERING, _WALKING, _ARENA_PERIOD = 0.5, 0.6, 0.4, 1.5, 2.5
-"""Seconds."""
+_SPOILED_TURNS = {"locked": 5, "smashed": 3, "plague": 3}
+"""How many turns a tile stays spoiled, by its kind."""
+_STRIKE_SECONDS, _REPLY_SECONDS, _RECOVERY_SECONDS, _NEXT_ENEMY_SECONDS = 0.5, 0.6, 0.4, 1.5
+"""Pauses: until a word lands, until the enemy replies, after its blow, and between fights."""
+_ARENA_ATTACK_SECONDS = 2.5
+"""Between the enemy's blows in the Arena."""
 
 
 class SimulatedFight:
-    """A subclass may replace `painted`. In the `arena` the enemy strikes by the clock."""
+    """The game, accepting the `known` words. In the `arena` the enemy strikes by the clock."""
 
     def __init__(self, seed: int, known: Container[str], arena: bool = False) -> None:
         self._random, self._known, self._arena = Random(seed), known, arena
@@ -66,11 +71,12 @@ class SimulatedFight:
         self._ages = [0] * len(self.tiles)
         self._fights = 0
         self._clock = self._last_blow = 0.0
-        self._next: tuple[float, Callable[[], None]] | None = None
+        self._pending: tuple[float, Callable[[], None]] | None = None
         self._shown: tuple[draw.Scene, Image] | None = None
-        self._meet()
+        self._next_enemy()
 
     def painted(self, scene: draw.Scene) -> Image:
+        """The picture of a moment. A subclass may paint it in other artwork."""
         return draw.paint(scene)
 
     @property
@@ -92,11 +98,15 @@ class SimulatedFight:
 
     def advance(self, seconds: float) -> None:
         self._clock += seconds
-        if self._next and self._next[0] <= self._clock:
-            (_, event), self._next = self._next, None
+        if self._pending and self._pending[0] <= self._clock:
+            (_, event), self._pending = self._pending, None
             event()
-        elif self._arena and not self._next and self._clock > self._last_blow + _ARENA_PERIOD:
-            self._answer()
+        elif (
+            self._arena
+            and not self._pending
+            and self._clock > self._last_blow + _ARENA_ATTACK_SECONDS
+        ):
+            self._enemy_attacks()
 
     def click(self, point: Point, button: Button) -> None:
         index = next(
@@ -104,7 +114,7 @@ class SimulatedFight:
         )
         if index is not None and self.tiles[index].kind == "locked":
             self.events["locked tile clicked"] += 1
-        elif self._next or self.result:
+        elif self._pending or self.result:
             self.events["click while busy"] += 1
         elif self.stunned:
             self.stunned = not screen.GRID.contains(point)
@@ -118,21 +128,22 @@ class SimulatedFight:
                     del self.word[place:]
             for name, box in screen.CONTROLS.items():
                 if box.contains(point):
-                    self._use(name)
+                    self._use_control(name)
 
     def press(self, key: str) -> None:
-        """Only clicks are copied."""
+        """Keys do nothing: only the game's clicks are simulated."""
 
     def swipe(self, start: Point, end: Point) -> None:
         """Tiles cannot be dragged."""
 
-    def _use(self, control: str) -> None:
+    def _use_control(self, control: str) -> None:
+        """Act on a click on a button or a potion."""
         if control == "attack" and self._is_word():
             self._striking = True
-            self._after(_STRIKING, self._strike)
+            self._schedule(_STRIKE_SECONDS, self._strike)
         elif control == "scramble":
             self.word, self.tiles = [], list(refill.scrambled(self._random, self.tiles))
-            self._after(_ANSWERING, self._answer)
+            self._schedule(_REPLY_SECONDS, self._enemy_attacks)
         elif self.potions[control]:
             self.potions[control] -= 1
             self._powered |= control == "power-up"
@@ -148,15 +159,16 @@ class SimulatedFight:
         word = "".join(self.tiles[n].letter or "" for n in self.word).lower()
         if WILDCARD in word:
             return any(word.replace(WILDCARD, x.lower()) in self._known for x in LETTERS)
-        return len(word) >= SHORTEST and word in self._known
+        return len(word) >= MIN_WORD_LENGTH and word in self._known
 
-    def _after(self, seconds: float, event: Callable[[], None]) -> None:
-        self._next = self._clock + seconds, event
+    def _schedule(self, seconds: float, event: Callable[[], None]) -> None:
+        """Let an event happen after a pause, during which clicks are ignored."""
+        self._pending = self._clock + seconds, event
 
     def _heal(self, hearts: float) -> None:
         self.hearts: float = min(self.hearts + hearts, FULL_HEARTS)
 
-    def _meet(self) -> None:
+    def _next_enemy(self) -> None:
         self.enemy = ENEMIES[self._fights % len(ENEMIES)]
         self.hearts, self.enemy_hearts = FULL_HEARTS, self.enemy.hearts
         self.stunned, self._last_blow = False, self._clock
@@ -166,6 +178,7 @@ class SimulatedFight:
         self._fights += 1
 
     def _strike(self) -> None:
+        """Lex's word lands, the grid refills, and spoiled tiles age."""
         spent = [self.tiles[n] for n in self.word]
         power = Settings().power_up_factor if self._powered else 1
         scoring = Scoring(attack_bonus=self.enemy.attack_bonus, power=power)
@@ -173,35 +186,42 @@ class SimulatedFight:
         kinds = {tile.kind for tile in spent}
         self._heal(FULL_HEARTS if "diamond" in kinds else POTION_HEARTS * ("emerald" in kinds))
         gem = earned_gem(sum(map(scoring.weight, spent)))
-        self._ages = [0 if n is None else self._ages[n] + 1 for n in refill.fallen(self.word)]
+        self._ages = [0 if n is None else self._ages[n] + 1 for n in refill.fall_sources(self.word)]
         self.tiles = [
-            cured([tile])[0] if age >= _TURNS_OF.get(tile.kind, 0) else tile
+            cured([tile])[0] if age >= _SPOILED_TURNS.get(tile.kind, 0) else tile
             for tile, age in zip(
                 refill.refilled(self._random, self.tiles, self.word, gem), self._ages, strict=True
             )
         ]
         self.word, self._powered, self._striking = [], False, False
         if not self.enemy_hearts:
-            self._after(_WALKING, self._meet)
+            self._schedule(_NEXT_ENEMY_SECONDS, self._next_enemy)
         elif not self._arena and "sapphire" not in kinds:
-            self._after(_ANSWERING, self._answer)
+            self._schedule(_REPLY_SECONDS, self._enemy_attacks)
 
-    def _answer(self) -> None:
-        self.hearts, self._last_blow = max(self.hearts - self.enemy.blow, 0), self._clock
-        effect = self._random.choice([*_TURNS_OF, "locked", "stun"])
+    def _enemy_attacks(self) -> None:
+        """The enemy hurts Lex, and either stuns him or spoils two tiles."""
+        self.hearts, self._last_blow = max(self.hearts - self.enemy.damage, 0), self._clock
+        effect = self._random.choice([*_SPOILED_TURNS, "locked", "stun"])
         self.events[effect] += 1
         self.stunned = effect == "stun"
         plain = [n for n, t in enumerate(self.tiles) if t.kind == "normal" and n not in self.word]
         for index in [] if self.stunned else self._random.sample(plain, min(2, len(plain))):
             self.tiles[index], self._ages[index] = Tile(self.tiles[index].letter, effect), 0
-        self._after(*((_RECOVERING, lambda: None) if self.hearts else (_WALKING, self._meet)))
+        self._schedule(
+            *(
+                (_RECOVERY_SECONDS, lambda: None)
+                if self.hearts
+                else (_NEXT_ENEMY_SECONDS, self._next_enemy)
+            )
+        )
 
 
 def deal(seed: int) -> BookwormBoard:
     """A fight that is under way: two gems, and one tile that the enemy has spoilt."""
     random = Random(seed)
     tiles = list(refill.new_tiles(random))
-    kinds = [*random.sample(list(GEMS)[:5], 2), random.choice(list(_TURNS_OF))]
+    kinds = [*random.sample(list(GEMS)[:5], 2), random.choice(list(_SPOILED_TURNS))]
     for index, kind in zip(random.sample(range(len(tiles)), len(kinds)), kinds, strict=True):
         tiles[index] = Tile(tiles[index].letter, kind)
     board = BookwormBoard(tuple(tiles), potions=POTIONS, attack_lit=False)
@@ -211,5 +231,5 @@ def deal(seed: int) -> BookwormBoard:
 
 
 def table(seed: int) -> SimulatedFight:
-    """It knows every word that the player might try, so a demo adds none to the rejected ones."""
+    """A fight that accepts every word of the player's list, so that a demo rejects none."""
     return SimulatedFight(seed, loading.lexicon_for(Settings(), Scoring()))

@@ -1,4 +1,4 @@
-"""Kinds that the network has never seen, before and after `train`. Their looks are invented."""
+"""Kinds that the network has never seen, before and after `train`. Their art is invented."""
 
 import json
 from dataclasses import replace
@@ -14,7 +14,7 @@ from puzzlepilot.games.bookworm.rules.board import Tile
 from puzzlepilot.games.bookworm.simulate import deal
 from tests.support import bookworm_standin
 from tests.support.bookworm_labels import true_board
-from tests.support.bookworm_standin import INVENTED, invented_ground
+from tests.support.bookworm_standin import INVENTED, invented_background
 from training.corpus import screens
 from training.damage import jpeg, rescaled
 
@@ -23,19 +23,19 @@ def own_fight(board):
     return draw.paint(draw.Scene(board))
 
 
-def own_lettered(image, letter):
+def with_own_letter(image, letter):
     tile = artwork.tile_image(Tile(letter), screen.TILE)
     image.paste(tile, mask=tile.getchannel("R").point(lambda level: 255 * (level < 70)))
     return image
 
 
 @pytest.fixture(params=["own artwork", "real artwork"])
-def shot(request):
+def make_screen(request):
     """Makes a screen with one invented tile for each letter, and the board that it shows."""
-    paint, lettered = own_fight, own_lettered
+    paint, with_letter = own_fight, with_own_letter
     if request.param == "real artwork":
         request.getfixturevalue("corpus")
-        lettered = bookworm_standin.lettered
+        with_letter = bookworm_standin.with_letter
 
         def paint(board):
             return bookworm_standin.paint(draw.Scene(board))
@@ -47,7 +47,8 @@ def shot(request):
         for index, letter, kind in zip(places, letters, [*INVENTED] * 2, strict=False):
             tiles[index] = Tile(letter, kind)
             image.paste(
-                lettered(invented_ground(kind, random), letter), [*screen.TILES.values()][index]
+                with_letter(invented_background(kind, random), letter),
+                [*screen.TILES.values()][index],
             )
         return image, replace(board, tiles=tuple(tiles))
 
@@ -61,8 +62,8 @@ def teach(cli, folder, image, board):
     assert outcome.status == 0 and "still read otherwise" not in outcome.err
 
 
-def test_a_strange_tile_is_unknown_but_keeps_its_letter(cli, shot, tmp_path):
-    image, board = shot(1, "KMOSTE")
+def test_a_tile_of_a_new_kind_is_unknown_but_keeps_its_letter(cli, make_screen, tmp_path):
+    image, board = make_screen(1, "KMOSTE")
     image.save(tmp_path / "shot.png")
     (line,) = cli("parse", "--json", tmp_path / "shot.png").lines
     expected = [t._replace(kind="unknown") if t.kind in INVENTED else t for t in board.tiles]
@@ -72,14 +73,14 @@ def test_a_strange_tile_is_unknown_but_keeps_its_letter(cli, shot, tmp_path):
     ]
 
 
-def test_two_examples_teach_a_kind_for_other_letters_and_sizes(cli, shot, tmp_path):
-    teach(cli, tmp_path, *shot(1, "KMOSTE"))
+def test_two_examples_teach_a_kind_for_other_letters_and_sizes(cli, make_screen, tmp_path):
+    teach(cli, tmp_path, *make_screen(1, "KMOSTE"))
     for seed, letters, scale in ((2, "ABCDFG", 1), (3, "HILNPR", 1.8), (4, "UVWXYZ", 0.8)):
-        image, board = shot(seed, letters)
+        image, board = make_screen(seed, letters)
         assert puzzlepilot.parse(jpeg(rescaled(image, scale), 85)).tiles == board.tiles
 
 
-def test_teaching_spoils_no_real_screen(cli, corpus, shot, tmp_path):
-    teach(cli, tmp_path, *shot(1, "KMOSTE"))
+def test_teaching_spoils_no_real_screen(cli, corpus, make_screen, tmp_path):
+    teach(cli, tmp_path, *make_screen(1, "KMOSTE"))
     for path in screens("bookworm"):
         assert puzzlepilot.parse(path) == true_board(path), path.name

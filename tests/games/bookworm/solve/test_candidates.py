@@ -1,4 +1,4 @@
-"""The fast search, judged by trying every way of laying every word."""
+"""The fast search, checked against every choice of tiles for every word."""
 
 from itertools import permutations
 from random import Random
@@ -8,7 +8,7 @@ import pytest
 from puzzlepilot.games.bookworm import formats
 from puzzlepilot.games.bookworm.rules.board import EMPTY, GEMS, RAINBOW, Tile
 from puzzlepilot.games.bookworm.rules.damage import Scoring
-from puzzlepilot.games.bookworm.rules.treasures import equipped
+from puzzlepilot.games.bookworm.rules.treasures import scoring_with
 from puzzlepilot.games.bookworm.solve.candidates import Candidates
 from puzzlepilot.games.bookworm.words.lexicon import Lexicon
 
@@ -33,22 +33,22 @@ WORDS = [
 LEXICON = Lexicon.of([*WORDS, "at", "qat", "it's"])
 
 
-def rack_of(text, **options):
+def candidates_of(text, **options):
     tiles = formats.from_text(text + " ." * (16 - len(text.split()))).tiles
     return Candidates(tiles, LEXICON, options.pop("scoring", Scoring()), **options)
 
 
-def move_of(rack, word):
-    return next(move for move in rack.best(rack.merit(), 99) if move.word == word)
+def move_of(candidates, word):
+    return next(move for move in candidates.best(candidates.rank_keys(), 99) if move.word == word)
 
 
 def most_damage(word, tiles, scoring):
-    faces = ["QU" if letter == "Q" else letter for letter in word.upper().replace("QU", "Q")]
+    letters = ["QU" if letter == "Q" else letter for letter in word.upper().replace("QU", "Q")]
     usable = [tile for tile in tiles if tile.usable]
     damages = [
         scoring.damage(way)
-        for way in permutations(usable, len(faces))
-        if all(tile.letter in (face, "?") for tile, face in zip(way, faces, strict=True))
+        for way in permutations(usable, len(letters))
+        if all(tile.letter in (letter, "?") for tile, letter in zip(way, letters, strict=True))
     ]
     return max(damages, default=None)
 
@@ -60,9 +60,9 @@ def test_every_word_is_found_with_its_most_damage(seed):
     letters = random.sample([*"EEETTTAASSX", "QU"], 7)
     tiles = [Tile(letter, random.choice(kinds)) for letter in letters]
     tiles[: seed % 2] = [RAINBOW] * (seed % 2)
-    scoring = equipped(random.sample(["arch", "hammer", "scimitar"], seed % 3))
-    rack = Candidates([*tiles, *[EMPTY] * 9], LEXICON, scoring)
-    moves = rack.best(rack.merit(), 99)
+    scoring = scoring_with(random.sample(["arch", "hammer", "scimitar"], seed % 3))
+    candidates = Candidates([*tiles, *[EMPTY] * 9], LEXICON, scoring)
+    moves = candidates.best(candidates.rank_keys(), 99)
     expected = {word.upper(): most_damage(word, tiles, scoring) for word in WORDS}
     assert {move.word: move.damage for move in moves} == {
         word: damage for word, damage in expected.items() if damage is not None
@@ -79,18 +79,20 @@ def test_words_that_no_tiles_spell_are_left_out():
 
 
 def test_a_gem_is_kept_when_the_enemy_falls_without_it():
-    assert 0 in move_of(rack_of("T:diamond T E A"), "TEA").tiles
-    assert 0 not in move_of(rack_of("T:diamond T E A", enemy_hearts=0.5), "TEA").tiles
+    assert 0 in move_of(candidates_of("T:diamond T E A"), "TEA").tiles
+    assert 0 not in move_of(candidates_of("T:diamond T E A", enemy_hearts=0.5), "TEA").tiles
 
 
 def test_plague_is_spent_when_that_is_free_or_asked_for():
     text = "T T:plague E A S E"
-    assert 1 not in move_of(rack_of(text), "TEASE").tiles
-    assert 1 in move_of(rack_of(text, enemy_hearts=0.5), "TEASE").tiles
-    assert 1 in move_of(rack_of(text, spend_plague=True), "TEASE").tiles
+    assert 1 not in move_of(candidates_of(text), "TEASE").tiles
+    assert 1 in move_of(candidates_of(text, enemy_hearts=0.5), "TEASE").tiles
+    assert 1 in move_of(candidates_of(text, spend_plague=True), "TEASE").tiles
 
 
 def test_the_signet_needs_no_word_list():
-    plain, signed = (rack_of("S Qu A T E", scoring=equipped(held)) for held in ([], ["signet"]))
+    plain, signed = (
+        candidates_of("S Qu A T E", scoring=scoring_with(held)) for held in ([], ["signet"])
+    )
     assert move_of(signed, "SQUAT").damage == 1.5 * move_of(plain, "SQUAT").damage
     assert move_of(signed, "QUEST").damage == move_of(plain, "QUEST").damage

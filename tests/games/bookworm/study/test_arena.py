@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 import pytest
 
 import puzzlepilot
-from puzzlepilot.games.bookworm import formats, study
+from puzzlepilot.games.bookworm import STRATEGY_NAMES, formats, study
 from puzzlepilot.games.bookworm.rules.arena import BOSSES, LANDING_SECONDS, Attack, Boss
 from puzzlepilot.games.bookworm.rules.damage import Move, Scoring
 from puzzlepilot.games.bookworm.solve.strategies import STRATEGIES
@@ -19,6 +19,10 @@ WORDS = Lexicon.of(["cat", "kiva", "zax", "stone", "notes", "orientates", "stare
 def chosen(strategy, rack, hearts=30, potions=()):
     board = replace(formats.from_text(rack), enemy_hearts=hearts, potions=potions)
     return STRATEGIES[strategy]().choose(Turn(board, WORDS, Scoring()))
+
+
+def test_the_strategy_flag_offers_every_strategy():
+    assert tuple(STRATEGIES) == STRATEGY_NAMES
 
 
 def test_longest_and_most_damage_differ():
@@ -41,7 +45,7 @@ def test_awkward_letters_go_first_and_then_comes_a_power_up():
     assert (long.move.word, long.power_up) == ("ORIENTATES", True)
 
 
-def test_best_wastes_no_long_word_on_a_dying_foe():
+def test_best_wastes_no_long_word_on_a_dying_enemy():
     rack = "O R I E N T A T E S K V F F F F"
     assert chosen("best", rack, hearts=4.5).move.word == "ORIENTATES"
     assert chosen("best", rack, hearts=0.5).move.word == "KIVA"
@@ -52,7 +56,7 @@ def test_a_rack_without_a_word_is_scrambled(strategy):
     assert chosen(strategy, "BBBB FFFF B B B:ruby K VVVV", potions=("power-up",)) == Choice(None)
 
 
-class Steady:
+class OneHeartATurn:
     """Takes one heart a turn with the first three tiles."""
 
     def choose(self, turn):
@@ -60,15 +64,15 @@ class Steady:
 
 
 def test_the_clock_adds_up_clicks_blows_and_attacks():
-    run = ArenaRun(Steady(), Conditions(attack_every=6), WORDS, 0)
-    assert run.play([Boss("Dummy", 3, 0, attacks=(Attack(0, 0, 2),), last=False)])
+    run = ArenaRun(OneHeartATurn(), Conditions(attack_every=6), WORDS, 0)
+    assert run.play([Boss("Dummy", 3, 0, attacks=(Attack(0, 0, 2),), ends_fight=False)])
     turn = 1 + 4 * 0.2 + LANDING_SECONDS[3]
     assert (run.turns, run.hearts) == (3, 13)
     assert run.clock == pytest.approx(2 + 3 * turn + 1.5)
 
 
 def test_lex_can_lose():
-    assert not ArenaRun(Steady(), Conditions(attack_every=1, potions=0), WORDS, 0).play()
+    assert not ArenaRun(OneHeartATurn(), Conditions(attack_every=1, potions=0), WORDS, 0).play()
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

@@ -43,6 +43,10 @@ def offered(**settings):
         "\n".join(DECODED).encode(),
         "\r\n".join(["My words", *DECODED, "", "# the end"]).upper().encode("utf-16"),
         ", ".join(DECODED).encode("utf-8-sig"),
+        "\n".join(DECODED).encode("utf-16-le"),
+        "\xa0\n".join([*DECODED, "café"]).encode("cp1252"),
+        "".join(f'"{word}";3\n' for word in DECODED).encode(),
+        ('"' + ",".join(DECODED)).encode(),
         "".join(f"{word.upper()} a golden eagle\n" for word in DECODED).encode(),
         "".join(f"{word}\tthe last one\n" for word in DECODED).encode(),
         "\n".join(["8", *(f"{word}/SDG" for word in DECODED)]).encode(),
@@ -96,7 +100,7 @@ def test_damaged_lists_raise_only_our_errors(tmp_path, whole):
     assert {True, "refused"} <= outcomes
 
 
-def test_an_installed_game_lends_its_list_and_its_classes(tmp_path, monkeypatch, request):
+def test_an_installed_game_supplies_its_list_and_its_classes(tmp_path, monkeypatch, request):
     folder = tmp_path / "PopCap Games/Bookworm Adventures Deluxe"
     folder.mkdir(parents=True)
     (folder / "main.pak").write_bytes(PAK)
@@ -125,7 +129,7 @@ def test_a_treasure_does_without_its_word_class_and_says_so(cli):
     assert helped == plain + 1 and not quiet and "metals.txt" in warning
 
 
-def test_a_harmless_rack_is_said_to_be():
+def test_a_rack_that_does_no_harm_is_reported():
     assert "harm" in solve(formats.from_text(RACK), prepare(Settings(armour=50))).message
     assert not solve(formats.from_text(RACK), prepare(Settings())).message
 
@@ -139,7 +143,7 @@ def test_the_index_is_rebuilt_when_stale_or_damaged(tmp_path, home):
     for index in home.glob("cache/*"):
         index.unlink()
         index.write_bytes(b"PPWORDS1 and no more")
-    loading._indexed.cache_clear()
+    loading._cached_index.cache_clear()
     assert "gold" in loading.indexed(path)
 
 
@@ -172,6 +176,7 @@ def test_the_top_hint_is_nearly_always_legal(corpus):
     racks = (folder / "racks300.txt").read_text("ascii").split()
     prepared = prepare(Settings(top=1))
     hints = [solve(formats.from_text(" ".join(rack)), prepared) for rack in racks]
+    assert len(racks) == 300
     assert sum(hint.ranking[0].word.lower() in legal for hint in hints) >= 0.95 * len(racks)
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _WOOD, _PANEL, _SKY = (122, 84, 30), (40, 26, 30), (52, 66, 84)
 _RACK_ZOOM = 1.6
+"""The scale of a rack that is drawn without a fight around it."""
 
 
 class Scene(NamedTuple):
@@ -28,6 +29,7 @@ class Scene(NamedTuple):
 
     board: BookwormBoard
     word: Sequence[Tile] = ()
+    """The tiles that have left the grid for the word being entered."""
     full_hearts: float = 0
     enemy_full_hearts: float = 0
     enemy: str = ""
@@ -36,20 +38,22 @@ class Scene(NamedTuple):
 
 
 def render(board: BookwormBoard) -> Rendering:
+    """The whole battle screen if the board says anything of the fight, and else the grid alone."""
     if board != BookwormBoard(board.tiles):
         return Rendering(paint(Scene(board)), screen.TILES)
     view = screen.GRID.grown(screen.TILE).scaled(_RACK_ZOOM)
     layout = screen.Placement(_RACK_ZOOM, _RACK_ZOOM, -view.left, -view.top).layout
     canvas = Canvas.blank(round(view.width), round(view.height), _PANEL)
-    _frame(canvas, Box.enclosing(layout.values()), _RACK_ZOOM)
+    _draw_frame(canvas, Box.enclosing(layout.values()), _RACK_ZOOM)
     image = canvas.finish()
     _paste_tiles(image, board.tiles, list(layout.values()))
     return Rendering(image, layout)
 
 
 def paint(scene: Scene) -> Image.Image:
+    """The battle screen, at the game's own size."""
     board = scene.board
-    image = _backdrop(scene.enemy, board.potions, board.attack_lit, scene.arena).copy()
+    image = _background(scene.enemy, board.potions, board.attack_lit, scene.arena).copy()
     _paste_tiles(image, board.tiles, list(screen.TILES.values()))
     _paste_tiles(image, scene.word, screen.word_boxes(len(scene.word)))
     for enemy, hearts, full in (
@@ -71,7 +75,7 @@ def hearts_shown(
     count = min(max(math.ceil(max(hearts, full)), 1), width * screen.HEART_ROWS)
     rows = [min(width, count - start) for start in range(0, count, width)]
     left = [hearts - sum(rows[row + 1 :]) for row in range(len(rows))]
-    current = next((row for row, own in enumerate(left) if own > 0), len(rows) - 1)
+    current = next((row for row, remaining in enumerate(left) if remaining > 0), len(rows) - 1)
     return [
         (
             screen.heart_centre(enemy, place, row, current),
@@ -84,6 +88,7 @@ def hearts_shown(
 
 
 def with_stun(image: Image.Image) -> Image.Image:
+    """The battle screen with its grid covered, as when Lex is stunned."""
     canvas = Canvas(image, screen.GRID)
     canvas.rectangle(screen.GRID, (10, 10, 30, 190))
     x, y = screen.GRID.centre
@@ -118,23 +123,24 @@ def _paste_tiles(image: Image.Image, tiles: Sequence[Tile], boxes: Sequence[Box]
         image.paste(artwork.tile_image(tile, round(box.width)), (round(box.left), round(box.top)))
 
 
-def _frame(canvas: Canvas, grid: Box, zoom: float) -> None:
+def _draw_frame(canvas: Canvas, grid: Box, zoom: float) -> None:
     canvas.rectangle(grid.grown(20 * zoom), _WOOD, (176, 132, 56), 2 * zoom, 8 * zoom)
-    canvas.rectangle(grid.grown(zoom), artwork.SLOT)
+    canvas.rectangle(grid.grown(zoom), artwork.EMPTY_SLOT)
 
 
 @lru_cache(maxsize=8)
-def _backdrop(
+def _background(
     enemy: str, potions: tuple[str, ...] | None, lit: bool | None, arena: bool
 ) -> Image.Image:
-    canvas = Canvas(_stage(), Box(0, 280, *screen.SIZE))
+    """The battle screen without its tiles and hearts."""
+    canvas = Canvas(_scenery(), Box(0, 280, *screen.SIZE))
     if potions is not None:
         for potion, box in screen.BOTTLES.items():
             x = box.centre[0]
             canvas.rectangle(Box(x - 18, 358, x + 18, 361), (150, 146, 130))
             canvas.rectangle(Box(x - 10, 361, x + 10, 372), (116, 112, 98))
             if potion in potions:
-                artwork.bottle(canvas, box, potion)
+                artwork.draw_bottle(canvas, box, potion)
     if lit is not None:
         attack, scramble = screen.CONTROLS["attack"], screen.CONTROLS["scramble"]
         canvas.rectangle(attack, (40, 210, 40) if lit else (96, 130, 96), radius=6)
@@ -148,7 +154,8 @@ def _backdrop(
 
 
 @cache
-def _stage() -> Image.Image:
+def _scenery() -> Image.Image:
+    """What never changes: the sky, the two figures and the grid's frame."""
     width, height = screen.SIZE
     canvas = Canvas.blank(width, height, _PANEL)
     canvas.rectangle(Box(0, 0, width, 284), _SKY)
@@ -159,5 +166,5 @@ def _stage() -> Image.Image:
     for eye in ((147, 196), (664, 188), (692, 188)):
         canvas.disc(eye, 7, WHITE)
         canvas.disc((eye[0] + (2 if eye[0] < 400 else -2), eye[1]), 3, (60, 60, 80))
-    _frame(canvas, screen.GRID, 1)
+    _draw_frame(canvas, screen.GRID, 1)
     return canvas.finish()

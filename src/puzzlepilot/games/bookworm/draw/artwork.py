@@ -15,13 +15,13 @@ from puzzlepilot.geometry import Box, Point
 
 Rgb = tuple[int, int, int]
 
-SLOT: Rgb = (22, 15, 4)
+EMPTY_SLOT: Rgb = (22, 15, 4)
 INK: Rgb = (8, 6, 6)
 CREAM: Rgb = (230, 216, 152)
 RED: Rgb = (224, 8, 16)
 NAVY: Rgb = (16, 16, 88)
 
-_FACES: dict[str, Rgb] = {
+_BACKGROUND_COLOURS: dict[str, Rgb] = {
     "amethyst": (176, 56, 214),
     "emerald": (30, 170, 76),
     "garnet": (250, 146, 24),
@@ -46,26 +46,28 @@ _CRACKS = (
     ((100, 34), (86, 38), (82, 24), (70, 14), (72, 0)),
     ((0, 74), (14, 70), (22, 84), (40, 88), (46, 100)),
 )
-_DRAWN = 100
+_DRAWN_SIZE = 100
 """Tiles are drawn this large, so that lengths below are percentages."""
 
 
-def mixed(one: Rgb, other: Colour, share: float) -> Rgb:
+def _blend(one: Rgb, other: Colour, share: float) -> Rgb:
+    """The colour that lies `share` of the way from `one` to `other`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=False))
     return red, green, blue
 
 
 @lru_cache(maxsize=512)
 def tile_image(tile: Tile, size: int) -> Image.Image:
-    face = _face(tile.kind).copy()
+    """A tile, `size` pixels square. The image is shared, so copy it before drawing on it."""
+    image = _background(tile.kind).copy()
     text = (tile.letter or "").capitalize()
     typeface = font(58 if len(text) == 1 else 50)
     for ink, stroke in ((WHITE, 6), (INK, 3)):
-        ImageDraw.Draw(face).text((50, 72), text, ink, typeface, "ms", stroke_width=stroke)
-    canvas = Canvas(face)
+        ImageDraw.Draw(image).text((50, 72), text, ink, typeface, "ms", stroke_width=stroke)
+    canvas = Canvas(image)
     if tile.letter:
         if tile.kind == "locked":
-            _chains(canvas)
+            _draw_chains(canvas)
         elif tile.kind not in WEIGHTLESS:
             weight = LETTER_WEIGHTS[tile.letter]
             dot = (190, 124, 62) if weight == 1 else (190, 192, 200)
@@ -74,41 +76,43 @@ def tile_image(tile: Tile, size: int) -> Image.Image:
 
 
 @cache
-def _face(kind: str) -> Image.Image:
+def _background(kind: str) -> Image.Image:
+    """A tile of this kind without its letter."""
     if kind == "empty":
-        return Image.new("RGB", (_DRAWN, _DRAWN), SLOT)
-    colour = _FACES.get(kind, CREAM)
-    whole = Box(0, 0, _DRAWN, _DRAWN)
-    canvas = Canvas.blank(_DRAWN, _DRAWN, mixed(colour, INK, 0.45))
+        return Image.new("RGB", (_DRAWN_SIZE, _DRAWN_SIZE), EMPTY_SLOT)
+    colour = _BACKGROUND_COLOURS.get(kind, CREAM)
+    whole = Box(0, 0, _DRAWN_SIZE, _DRAWN_SIZE)
+    canvas = Canvas.blank(_DRAWN_SIZE, _DRAWN_SIZE, _blend(colour, INK, 0.45))
     canvas.rectangle(whole.grown(-2), colour, radius=8)
     if kind in GEMS or kind == "rainbow":
         for facet in range(8):
-            shade = mixed(colour, WHITE if facet % 2 else INK, 0.3 if facet % 2 else 0.14)
-            corners = [_around(48, 45 * (facet + side) + 22.5) for side in (0, 1)]
+            shade = _blend(colour, WHITE if facet % 2 else INK, 0.3 if facet % 2 else 0.14)
+            corners = [_polar(48, 45 * (facet + side) + 22.5) for side in (0, 1)]
             canvas.polygon([(50, 50), *corners], _SPECTRUM[facet] if kind == "rainbow" else shade)
-        canvas.polygon([_around(33, 45 * n + 22.5) for n in range(8)], mixed(colour, WHITE, 0.35))
+        canvas.polygon([_polar(33, 45 * n + 22.5) for n in range(8)], _blend(colour, WHITE, 0.35))
     elif kind == "plague":
         for spot in range(14):
-            centre = _around(30 + spot * 7 % 13, spot * 137.5)
+            centre = _polar(30 + spot * 7 % 13, spot * 137.5)
             canvas.disc(centre, 4 + spot % 3 * 1.5, (70, 160, 30) if spot % 2 else (236, 240, 70))
     elif kind == "smashed":
         for crack in _CRACKS:
             canvas.line(crack, (46, 44, 40), 2.5)
-    elif kind in _FACES:
+    elif kind in _BACKGROUND_COLOURS:
         for y in range(14, 90, 18):
             zigzag = [(x, y + 4 * (-1) ** (x // 11)) for x in range(6, 100, 11)]
-            canvas.line(zigzag, mixed(colour, WHITE, 0.5), 4)
+            canvas.line(zigzag, _blend(colour, WHITE, 0.5), 4)
     else:
-        canvas.rectangle(whole.grown(-10), outline=mixed(colour, WHITE, 0.5), width=3, radius=5)
+        canvas.rectangle(whole.grown(-10), outline=_blend(colour, WHITE, 0.5), width=3, radius=5)
     return canvas.finish()
 
 
-def _around(radius: float, degrees: float) -> Point:
+def _polar(radius: float, degrees: float) -> Point:
+    """The point at this distance and angle from a tile's middle."""
     angle = math.radians(degrees)
     return 50 + radius * math.cos(angle), 50 + radius * math.sin(angle)
 
 
-def _chains(canvas: Canvas) -> None:
+def _draw_chains(canvas: Canvas) -> None:
     for along in range(7, 100, 9):
         for centre in ((along, along), (100 - along, along)):
             canvas.disc(centre, 5, outline=(110, 112, 122), width=2.5)
@@ -116,7 +120,7 @@ def _chains(canvas: Canvas) -> None:
 
 @cache
 def heart_image(quarters: int, mirrored: bool, flat: bool) -> Image.Image:
-    """20 pixels wide. Where its quarters meet is its middle."""
+    """A heart, 20 pixels wide, with so many red quarters. They meet in the image's middle."""
     angles = [math.tau * step / 60 for step in range(60)]
     outline = [
         (
@@ -137,7 +141,7 @@ def heart_image(quarters: int, mirrored: bool, flat: bool) -> Image.Image:
     return image.resize((20, 8 if flat else 20), Image.Resampling.BOX)
 
 
-def bottle(canvas: Canvas, box: Box, potion: str) -> None:
+def draw_bottle(canvas: Canvas, box: Box, potion: str) -> None:
     colour = {"health": (226, 60, 70), "power-up": (40, 180, 60), "purify": (120, 190, 230)}[potion]
     x = box.centre[0]
     canvas.rectangle(Box(x - 4, box.top, x + 4, box.top + 14), (226, 230, 236), radius=2)

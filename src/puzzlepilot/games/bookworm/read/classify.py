@@ -37,7 +37,7 @@ NORMAL_CLASS, EMPTY_CLASS, UNKNOWN_CLASS, DIMMED_CLASS, OTHER_CLASS = map(
     KIND_CLASSES.index, ("normal", "empty", "unknown", "dimmed", "other")
 )
 BOX_ERRORS = ("x", "y", "width", "height")
-"""The tile's shift from the crop's middle in crop widths, and the logarithm of its relative size."""
+"""The tile's shift from the crop's middle in crop widths, and the log of its relative size."""
 BOX_ERROR_UNIT = 0.1
 """The network gives box errors in tenths, so that its targets in training are of the order of 1."""
 _INPUT_SCALE, _INPUT_SHIFT = np.float32(64), np.float32(2)

@@ -16,7 +16,7 @@ from puzzlepilot.vision.picture import Picture, Pixels
 _TILE = 8
 """A tile's width at every level: room for a 3 by 3 letter, and a 7 by 7 ring that clears it."""
 _LEVEL_RATIO = 1.26
-"""Three levels halve the size, so one of them is within 13% of a tile's, which the network mends."""
+"""Three levels halve the size, so one is within 13% of a tile's. The network corrects that."""
 _MIN_LEVEL_SIDE = 3 * _TILE
 """A smaller level could not hold a grid, which is four tiles wide."""
 _REDUCTIONS = ((200_000, 2), (1_000_000, 3), (5_000_000, 4), (np.inf, 6))
@@ -55,7 +55,7 @@ _DUPLICATE_DISTANCE = 0.3
 
 
 def propose_tiles(picture: Picture) -> list[Box]:
-    """Boxes that may be tiles. Cream ones, and those with others a tile's width away, come first."""
+    """Boxes that may be tiles. Cream ones, and those with neighbours, come first."""
     area = picture.width * picture.height
     factor = next(factor for limit, factor in _REDUCTIONS if area < limit)
     pixels = picture.reduced(factor).pixels

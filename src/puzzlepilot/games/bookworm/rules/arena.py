@@ -1,4 +1,4 @@
-"""What is known of the Arena, and a named setting for each number that is not."""
+"""What is known of the Arena, a run through all the bosses against the clock."""
 
 from __future__ import annotations
 
@@ -11,42 +11,49 @@ CLICK_SECONDS, POTION_SECONDS = 0.2, 0.5
 
 
 class Attack(NamedTuple):
-    """It is possible once the foe has made `soonest` others since, and forced at `latest`."""
+    """One of a boss's attacks.
 
-    soonest: int
-    latest: int
+    It is possible once the boss has made `min_wait` others since it last used it, and is forced
+    after `max_wait`.
+    """
+
+    min_wait: int
+    max_wait: int
     hearts: float = 0
     stuns: bool = False
     boost: float = 1
-    """The factor on the foe's next blow."""
+    """The factor on the boss's next blow."""
     spoils: str = ""
-    """The kind that it turns some tiles into."""
+    """The kind that it turns `tiles` tiles into."""
     tiles: int = 0
     turns: float = 0
     """Lex's words until those tiles recover."""
 
 
 class Boss(NamedTuple):
+    """One enemy of the Arena. Each of the Hydra's heads and of Codex's guards counts as one."""
+
     name: str
     hearts: float
     attack_bonus: float
-    """Lex's, in percent, when he meets this foe in Adventure mode."""
+    """Lex's attack bonus, in percent, when he meets this boss in Adventure mode."""
     armour: float = 0
-    shortest: int = 3
+    min_length: int = 3
+    """Shorter words do it no harm."""
     attacks: tuple[Attack, ...] = ()
     """Empty if unknown."""
-    last: bool = True
-    """False if the fight goes on with the next foe, and Lex is neither healed nor cured."""
+    ends_fight: bool = True
+    """False if the fight goes on with the next boss, and Lex is neither healed nor cured."""
 
 
-_WEAK = (Attack(0, 2, 0.25),)
-_CHARYBDIS = (
-    *_WEAK,
+_WEAK_ATTACKS = (Attack(0, 2, 0.25),)
+_CHARYBDIS_ATTACKS = (
+    *_WEAK_ATTACKS,
     Attack(3, 4, 0.25, stuns=True),
     Attack(3, 4, 0.25, spoils="smashed", tiles=2, turns=2),
 )
-_CIRCE = (Attack(0, 2, 0.75), Attack(3, 5, boost=2.5), Attack(4, 5, 0.75, stuns=True))
-_CERBERUS = (
+_CIRCE_ATTACKS = (Attack(0, 2, 0.75), Attack(3, 5, boost=2.5), Attack(4, 5, 0.75, stuns=True))
+_CERBERUS_ATTACKS = (
     Attack(0, 3, 2),
     Attack(4, 5, 1.75, stuns=True),
     Attack(4, 5, boost=2),
@@ -55,22 +62,22 @@ _CERBERUS = (
 
 # The Sphinx asks riddles, which no way of spelling answers faster, so she is left out.
 BOSSES = (
-    Boss("Polydamas", 3, 0, attacks=_WEAK),
-    Boss("Polyphemus", 7, 6, attacks=_WEAK),
-    Boss("Charybdis", 8, 30, attacks=_CHARYBDIS),
-    Boss("Circe", 10, 40, attacks=_CIRCE),
-    Boss("Cerberus", 12, 49, attacks=_CERBERUS),
+    Boss("Polydamas", 3, 0, attacks=_WEAK_ATTACKS),
+    Boss("Polyphemus", 7, 6, attacks=_WEAK_ATTACKS),
+    Boss("Charybdis", 8, 30, attacks=_CHARYBDIS_ATTACKS),
+    Boss("Circe", 10, 40, attacks=_CIRCE_ATTACKS),
+    Boss("Cerberus", 12, 49, attacks=_CERBERUS_ATTACKS),
     Boss("Minotaur", 16, 72),
-    *(Boss("Hydra", head, 75, last=False) for head in (4, 4, 4, 4, 5, 5)),
+    *(Boss("Hydra", head, 75, ends_fight=False) for head in (4, 4, 4, 4, 5, 5)),
     Boss("Hydra", 7, 75),
     Boss("Nemean Lion", 20, 84),
     Boss("Nessus", 25, 107),
-    Boss("Medusa", 30, 119, shortest=4),
+    Boss("Medusa", 30, 119, min_length=4),
     Boss("Mysterious Assassin", 25, 128),
     Boss("Thieves", 24, 137),
     Boss("Pharaoh", 30, 159),
     Boss("Dread Pirate", 30, 166),
-    Boss("Mama Roc", 30, 190, shortest=4),
+    Boss("Mama Roc", 30, 190, min_length=4),
     Boss("Mirage Lex", 30, 200),
     Boss("Crazy Murray", 30, 211),
     Boss("Shaitan", 20, 234, 1.5),
@@ -81,9 +88,9 @@ BOSSES = (
     Boss("Wolf-Man", 25, 300, 3),
     Boss("The Creature", 24, 323, 3),
     Boss("Grim", 24, 333, 3),
-    Boss("Fallen Wizard", 25, 343, 3.25, shortest=4),
+    Boss("Fallen Wizard", 25, 343, 3.25, min_length=4),
     Boss("Mummy", 26, 367, 3.25),
     Boss("Dracula", 30, 378, 3),
-    *(Boss("Codex", 10, 382, armour, last=False) for armour in (1.75, 2, 2.25, 2.5)),
+    *(Boss("Codex", 10, 382, armour, ends_fight=False) for armour in (1.75, 2, 2.25, 2.5)),
     Boss("Codex", 30, 382, 3),
 )

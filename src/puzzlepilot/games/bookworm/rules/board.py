@@ -1,8 +1,8 @@
-"""The rules of Bookworm Adventures: tiles, the damage of a word, and how the grid refills.
+"""Tiles, and the board that holds them.
 
-A *tile* has a letter and a kind. `QU` is one letter here, since it is one tile. Tiles are
-numbered 0 to 15, row by row. A word's *weight* is the sum of its letters' weights; it sets the
-*base* damage and the gem that the word earns. Health is in hearts, in steps of a quarter.
+A *tile* has a letter and a kind. `QU` is one letter here, since it is one tile. The sixteen tiles
+are the *rack*, and are numbered 0 to 15, row by row. A *spoiled* tile is one that an enemy has
+turned into a harmful kind. Lex is the hero. Health is in hearts, in steps of a quarter.
 """
 
 from __future__ import annotations
@@ -21,8 +21,9 @@ CELLS: tuple[Cell, ...] = tuple(divmod(index, SIDE) for index in range(SIDE * SI
 LETTERS = (*"ABCDEFGHIJKLMNOP", "QU", *"RSTUVWXYZ")
 VOWELS = frozenset("AEIOUY")
 WILDCARD = "?"
-SHORTEST, LONGEST = 3, 16
-MOST_HEARTS = 1000
+MIN_WORD_LENGTH, MAX_WORD_LENGTH = 3, 16
+MAX_HEARTS = 1000
+"""Far more than any enemy has. It only keeps nonsense out of a board file."""
 
 GEMS = {
     "amethyst": 15,
@@ -36,19 +37,24 @@ GEMS = {
 """Each gem's bonus in percent, in the order in which heavier words earn them."""
 
 WEIGHTLESS = ("plague", "smashed")
+"""Kinds whose letter adds nothing to a word's weight."""
 TAUGHT_KINDS = ("fire", "cursed", "warped")
 """Volume 2's kinds that the reader must be taught. They score as normal tiles."""
 KINDS = ("normal", *GEMS, *WEIGHTLESS, "locked", "rainbow", *TAUGHT_KINDS, "unknown", "empty")
 POTIONS = ("health", "power-up", "purify")
 POTION_HEARTS = 2
+"""What a health potion heals."""
 
 
 class Tile(NamedTuple):
+    """A letter, which is None in an empty slot, and one of `KINDS`."""
+
     letter: str | None
     kind: str = "normal"
 
     @property
     def usable(self) -> bool:
+        """Whether a word may use it."""
         return self.kind not in ("locked", "empty")
 
     def __str__(self) -> str:
@@ -59,7 +65,7 @@ class Tile(NamedTuple):
 
 EMPTY = Tile(None, "empty")
 RAINBOW = Tile(WILDCARD, "rainbow")
-_TILES = frozenset(
+_VALID_TILES = frozenset(
     {
         Tile(letter, kind)
         for letter in (*LETTERS, WILDCARD)
@@ -85,12 +91,12 @@ class BookwormBoard(Board):
     def __post_init__(self) -> None:
         if len(self.tiles) != len(CELLS):
             raise BoardError(f"a rack has 16 tiles, not {len(self.tiles)}", ("tiles",))
-        object.__setattr__(self, "tiles", tuple(map(_checked, self.tiles, range(len(CELLS)))))
+        object.__setattr__(self, "tiles", tuple(map(_checked_tile, self.tiles, range(len(CELLS)))))
         for name in ("enemy_hearts", "hearts"):
             value = getattr(self, name)
             number = isinstance(value, int | float) and not isinstance(value, bool)
-            if value is not None and not (number and 0 <= value <= MOST_HEARTS):
-                message = f"{name} must be a number from 0 to {MOST_HEARTS}, not {quoted(value)}"
+            if value is not None and not (number and 0 <= value <= MAX_HEARTS):
+                message = f"{name} must be a number from 0 to {MAX_HEARTS}, not {quoted(value)}"
                 raise BoardError(message, (name,))
         if self.potions is not None:
             for potion in self.potions:
@@ -142,7 +148,7 @@ class BookwormBoard(Board):
         index = CELLS.index(cell)
         letter, _, kind = label.strip().partition(" ")
         old, new = self.tiles[index], Tile(letter.upper(), kind.strip().lower() or "normal")
-        # Empty and rainbow tiles tie the letter to the kind, so the half that changed leads.
+        # Empty and rainbow tiles tie the letter to the kind, so the edited half sets the other.
         for tied, mark in ((EMPTY, "-"), (RAINBOW, WILDCARD)):
             if old != tied and (new.kind == tied.kind or new.letter == mark != old.letter):
                 new = tied
@@ -153,9 +159,10 @@ class BookwormBoard(Board):
         return replace(self, tiles=(*self.tiles[:index], new, *self.tiles[index + 1 :]))
 
 
-def _checked(given: Sequence[Any], index: int) -> Tile:
+def _checked_tile(given: Sequence[Any], index: int) -> Tile:
+    """The pair as a `Tile`. Raises `BoardError` if the rules allow no such tile."""
     tile = given if isinstance(given, Tile) else Tile(*given)
-    if tile in _TILES:
+    if tile in _VALID_TILES:
         return tile
     if tile.kind not in KINDS:
         fault = f"{quoted(tile.kind)} is not a kind of tile{did_you_mean(str(tile.kind), KINDS)}"
@@ -181,4 +188,5 @@ def cured(tiles: Iterable[Tile]) -> tuple[Tile, ...]:
 
 
 def is_spoiled(tile: Tile) -> bool:
+    """Whether the tile is of a harmful kind, which a purify potion would cure."""
     return tile.kind in (*WEIGHTLESS, "locked", *TAUGHT_KINDS)

@@ -1,4 +1,4 @@
-"""How the game deals letters: by weight, with caps on copies, on vowels and on consonants."""
+"""How the game deals letters: by frequency, with caps on copies, on vowels and on consonants."""
 
 from __future__ import annotations
 
@@ -16,40 +16,44 @@ FREQUENCIES = dict(zip(LETTERS, (
     6000, 7330, 2300, 600, 6900, 5600, 6000, 4400, 1600, 1500, 500, 2100, 500,
 ), strict=True))
 # fmt: on
-MOST_COPIES = dict(zip(LETTERS, map(int, "43344343422434342444433232"), strict=True))
-MOST_OF_A_SORT = 9
-"""No vowel is drawn once this many are out, and likewise no consonant."""
+MAX_COPIES = dict(zip(LETTERS, map(int, "43344343422434342444433232"), strict=True))
+"""Of each letter on the grid."""
+MAX_VOWELS_OR_CONSONANTS = 9
+"""No vowel is dealt once the grid has this many, and likewise no consonant."""
 
-_SHARES = {2: (1, 1), 3: (1, 1, 2 / 3), 4: (1, 1, 5 / 6, 3 / 4)}
-"""By a letter's cap: the share of its frequency that is left with so many copies out."""
-_ODDS = {letter: _SHARES[cap] + (0,) * len(CELLS) for letter, cap in MOST_COPIES.items()}
+_SHARES_BY_CAP = {2: (1, 1), 3: (1, 1, 2 / 3), 4: (1, 1, 5 / 6, 3 / 4)}
+"""By a letter's cap: the share of its frequency that is left with 0, 1, ... copies on the grid."""
+_SHARE_LEFT = {
+    letter: _SHARES_BY_CAP[cap] + (0,) * len(CELLS) for letter, cap in MAX_COPIES.items()
+}
 _RUNNING_TOTALS = list(accumulate(FREQUENCIES.values()))
 
 
 def draw_letters(random: Random, kept: Sequence[str | None], count: int) -> list[str]:
-    """New letters for a grid on which these remain."""
-    copies = Counter(letter for letter in kept if letter in _ODDS)
+    """`count` new letters for a grid on which the `kept` ones remain."""
+    copies = Counter(letter for letter in kept if letter in _SHARE_LEFT)
     vowels = sum(copies[letter] for letter in VOWELS)
-    out = [copies.total() - vowels, vowels]
+    on_grid = [copies.total() - vowels, vowels]
     drawn: list[str] = []
     while len(drawn) < count:
         # Drawn by frequency alone, and then kept with the share that the caps leave it.
         letter = LETTERS[bisect(_RUNNING_TOTALS, random.random() * _RUNNING_TOTALS[-1])]
         if (
-            out[letter in VOWELS] < MOST_OF_A_SORT
-            and random.random() < _ODDS[letter][copies[letter]]
+            on_grid[letter in VOWELS] < MAX_VOWELS_OR_CONSONANTS
+            and random.random() < _SHARE_LEFT[letter][copies[letter]]
         ):
             drawn.append(letter)
             copies[letter] += 1
-            out[letter in VOWELS] += 1
+            on_grid[letter in VOWELS] += 1
     return drawn
 
 
 def new_tiles(random: Random) -> tuple[Tile, ...]:
+    """A whole rack of normal tiles."""
     return tuple(map(Tile, draw_letters(random, (), len(CELLS))))
 
 
-def fallen(used: Collection[int]) -> list[int | None]:
+def fall_sources(used: Collection[int]) -> list[int | None]:
     """For each place, the tile that falls there once the used ones have gone; None if it is new."""
     columns = []
     for column in range(SIDE):
@@ -62,12 +66,12 @@ def refilled(
     random: Random, tiles: Sequence[Tile], used: Collection[int], gem: str | None = None
 ) -> tuple[Tile, ...]:
     """The grid after a word. Where the game puts the earned gem is unknown: we use a new tile."""
-    sources = fallen(used)
+    sources = fall_sources(used)
     kept = [tiles[source].letter for source in sources if source is not None]
     new = list(map(Tile, draw_letters(random, kept, len(CELLS) - len(kept))))
     if gem and new:
-        lucky = random.randrange(len(new))
-        new[lucky] = Tile(new[lucky].letter, gem)
+        chosen = random.randrange(len(new))
+        new[chosen] = Tile(new[chosen].letter, gem)
     return tuple(new.pop() if source is None else tiles[source] for source in sources)
 
 

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from puzzlepilot.games.bookworm.rules.board import CELLS, LONGEST, POTIONS
+from puzzlepilot.games.bookworm.rules.board import CELLS, MAX_WORD_LENGTH, POTIONS
 from puzzlepilot.geometry import Axes, Box, Cell, Point
 
 SIZE = (800, 600)
 TILE = 50
+"""A tile's side."""
 STEP = (50, 51)
+"""From one tile to the next, across and down. The rows have a seam of one pixel."""
 GRID = Box(301, 309, 501, 512)
 TILES = {
     (row, column): Box(0, 0, TILE, TILE).moved(
@@ -21,8 +23,9 @@ TILES = {
     for row, column in CELLS
 }
 WORD_ROW = Box.around((400, 150), 380, TILE)
+"""Where the tiles of the word being entered go."""
 CLOCK = Box.around((306.5, 297), 12, 12)
-"""Only the Arena shows it."""
+"""Part of the clock above the grid, which only the Arena shows."""
 BOTTLES = {name: Box.around((69 + 76 * n, 335), 40, 44) for n, name in enumerate(POTIONS)}
 CONTROLS = {
     "attack": Box.around((402, 565), 184, 34),
@@ -31,15 +34,20 @@ CONTROLS = {
     "word": Box.around((392, 150), 8, 8),  # On a tile of the word, however many it has.
     **BOTTLES,
 }
+"""Everything besides the tiles that the player clicks."""
 
 HEARTS_IN_A_ROW, HEART_ROWS = 10, 3
 HEART_STEP, ROW_STEP = 23, 13
+"""From one heart to the next, and from one row of hearts to the next."""
 QUARTERS = ((-1, -1), (-1, 1), (1, 1), (1, -1))
-"""A heart's quarters in the order of filling: away from the screen's edge, and downward."""
+"""A heart's quarters in the order of filling, as signs: away from the screen's edge, and down."""
 
 
 def heart_centre(enemy: bool, place: int, row: int, current: int) -> Point:
-    """`place` counts from the screen's edge. All rows but the `current` one are drawn flat."""
+    """The middle of one of Lex's or the enemy's hearts.
+
+    `place` counts from the screen's edge. All rows but the `current` one are drawn flat.
+    """
     x = 20 + HEART_STEP * place
     y = 40 + ROW_STEP * row + 8 * ((row > current) - (row < current))
     return SIZE[0] - x if enemy else x, y
@@ -47,7 +55,7 @@ def heart_centre(enemy: bool, place: int, row: int, current: int) -> Point:
 
 def word_boxes(count: int) -> list[Box]:
     """The tiles of a word that is being entered. Long words shrink to fit."""
-    size = min(TILE, WORD_ROW.width / min(max(count, 1), LONGEST))
+    size = min(TILE, WORD_ROW.width / min(max(count, 1), MAX_WORD_LENGTH))
     x, y = WORD_ROW.centre
     return [Box.around((x + size * (n - (count - 1) / 2), y), size, size) for n in range(count)]
 
@@ -68,6 +76,7 @@ class Placement(NamedTuple):
         return cls(x_scale, y_scale, first_centre[0] - x * x_scale, first_centre[1] - y * y_scale)
 
     def box(self, box: Box) -> Box:
+        """A box of the game's screen, in the picture's pixels."""
         return Box(
             box.left * self.x_scale + self.x_shift,
             box.top * self.y_scale + self.y_shift,
@@ -76,7 +85,7 @@ class Placement(NamedTuple):
         )
 
     def tile(self, cell: Cell) -> Box:
-        """Also for cells beyond the grid."""
+        """The picture's box of a cell, which may lie beyond the grid."""
         return self.box(TILES[0, 0].moved(STEP[0] * cell[1], STEP[1] * cell[0]))
 
     @property

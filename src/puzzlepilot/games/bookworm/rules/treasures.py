@@ -1,4 +1,4 @@
-"""The treasures that change damage, and the scoring that the user's settings add up to."""
+"""The treasures that change damage. Lex carries up to three."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ QUA = "qua"
 
 
 class Treasure(NamedTuple):
+    """What one treasure changes. The fields after `title` are those of `Scoring`."""
+
     title: str
     weights: Mapping[str, float] = {}
     class_factors: Mapping[str, float] = {}
@@ -32,9 +34,10 @@ TREASURES = {
     "slayer": Treasure("Slayer", class_factors={"animals": 1.75}),
     "signet": Treasure("Quadrumvir Signet", class_factors={QUA: 1.5}),
 }
+"""By the name that `--treasures` takes."""
 
 
-def equipped(names: Iterable[str]) -> Scoring:
+def scoring_with(names: Iterable[str]) -> Scoring:
     """The scoring with these treasures. Where one is an upgrade of another, the better counts."""
     weights: dict[str, float] = dict(LETTER_WEIGHTS)
     factors: dict[str, float] = {}

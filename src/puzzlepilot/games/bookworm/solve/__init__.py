@@ -1,4 +1,8 @@
-"""Hints: the best words of a rack, with those that the game surely knows first."""
+"""Hints: the best words of a rack, with those that the game surely knows first.
+
+`prepare` loads the word list, and `solve` is then a pure function. `candidates` is the search, and
+`strategies` chooses among its words in play.
+"""
 
 from __future__ import annotations
 
@@ -8,14 +12,16 @@ from typing import NamedTuple
 from puzzlepilot.games.bookworm import Settings
 from puzzlepilot.games.bookworm.rules.board import EMPTY, BookwormBoard
 from puzzlepilot.games.bookworm.rules.damage import OVERKILL, Scoring
-from puzzlepilot.games.bookworm.rules.treasures import equipped
+from puzzlepilot.games.bookworm.rules.treasures import scoring_with
 from puzzlepilot.games.bookworm.solve.candidates import Candidates
 from puzzlepilot.games.bookworm.solve.ranking import WordRanking, move_to_json
 from puzzlepilot.games.bookworm.words import loading
 from puzzlepilot.games.bookworm.words.lexicon import KNOWN_CHANCE, Lexicon
 
-_LONG_SHOTS = 3
-_ABOVE_ANY_MERIT = 2.0**50
+_MAX_LONG_SHOTS = 3
+"""How many words to mention that would beat the first hint if the game knew them."""
+_ABOVE_ANY_RANK_KEY = 2.0**50
+"""Added to a word's key, it puts the word before all those without it."""
 
 
 class Prepared(NamedTuple):
@@ -33,7 +39,8 @@ def prepare(settings: Settings) -> Prepared:
 
 
 def scoring_of(settings: Settings) -> Scoring:
-    scoring = equipped(settings.treasures)
+    """The scoring that the user's treasures and other flags add up to."""
+    scoring = scoring_with(settings.treasures)
     return replace(
         scoring,
         weights={**scoring.weights, **dict(settings.letter_weights)},
@@ -44,28 +51,31 @@ def scoring_of(settings: Settings) -> Scoring:
         class_factors={**scoring.class_factors, **dict(settings.class_bonus)},
         weaknesses=dict(settings.weakness),
         armour=settings.armour,
-        shortest=settings.min_length,
+        min_length=settings.min_length,
     )
 
 
 def solve(board: BookwormBoard, prepared: Prepared) -> WordRanking:
+    """The rack's words in the order of `--rank`. A rack without a word is unsolvable."""
     settings, scoring, lexicon = prepared
-    rack = Candidates(board.tiles, lexicon, scoring, board.enemy_hearts, settings.spend_plague)
+    candidates = Candidates(
+        board.tiles, lexicon, scoring, board.enemy_hearts, settings.spend_plague
+    )
     gaps = "the grid has gaps: tiles that are already in a word are left out"
-    if not len(rack):
+    if not len(candidates):
         message = "these tiles spell no word" + (f"; {gaps}" if EMPTY in board.tiles else "")
         return WordRanking(board, "unsolvable", message=message)
-    merit, sure = rack.merit(settings.rank), rack.chances >= KNOWN_CHANCE
-    ranking = rack.best(merit + _ABOVE_ANY_MERIT * sure, settings.top)
+    keys, known = candidates.rank_keys(settings.rank), candidates.chances >= KNOWN_CHANCE
+    ranking = candidates.best(keys + _ABOVE_ANY_RANK_KEY * known, settings.top)
     long_shots = []
-    if sure.any():
-        score = rack.damage if settings.rank == "damage" else rack.lengths
-        better = score > score[sure].max()
-        if count := min(_LONG_SHOTS, int(better.sum())):
-            long_shots = rack.best(better * (score * (rack.chances + 1.0)), count)
+    if known.any():
+        score = candidates.damage if settings.rank == "damage" else candidates.lengths
+        better = score > score[known].max()
+        if count := min(_MAX_LONG_SHOTS, int(better.sum())):
+            long_shots = candidates.best(better * (score * (candidates.chances + 1.0)), count)
     remarks = {
         gaps: EMPTY in board.tiles,
-        "no word does any harm: purify or scramble": not rack.damage.any(),
+        "no word does any harm: purify or scramble": not candidates.damage.any(),
     }
     return WordRanking(
         board,
@@ -74,6 +84,6 @@ def solve(board: BookwormBoard, prepared: Prepared) -> WordRanking:
         "; ".join(remark for remark, holds in remarks.items() if holds),
         ranking,
         long_shots,
-        len(rack),
+        len(candidates),
         settings.overkill or OVERKILL,
     )

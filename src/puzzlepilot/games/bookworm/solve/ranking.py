@@ -14,16 +14,21 @@ from puzzlepilot.games.bookworm.words.lexicon import KNOWN_CHANCE
 
 @dataclass(frozen=True)
 class WordRanking(Solution[BookwormBoard]):
+    """The best words of a rack, best first."""
+
     ranking: Sequence[Move] = ()
     long_shots: Sequence[Move] = ()
     """Words that beat the first hint, but that the game may not know."""
     found: int = 0
+    """How many words the rack spells in all."""
     overkill: Sequence[float] = OVERKILL
 
     ranked = True
 
     def hints(self) -> Sequence[Hint]:
-        return [Hint(self._text(move), [CELLS[i] for i in move.tiles]) for move in self.ranking]
+        return [
+            Hint(self._hint_text(move), [CELLS[i] for i in move.tiles]) for move in self.ranking
+        ]
 
     def extras(self) -> dict[str, Any]:
         return {
@@ -38,7 +43,7 @@ class WordRanking(Solution[BookwormBoard]):
         width = max((len(move.word) for move in self.ranking), default=0)
         lines = [
             f"{rank:3}. {move.word:{width}} {move.damage:6.2f} hearts"
-            f"  tiles {' '.join(map(str, move.tiles))}{self._remarks(move)}"
+            f"  tiles {' '.join(map(str, move.tiles))}{self._notes(move)}"
             for rank, move in enumerate(self.ranking, 1)
         ]
         if self.long_shots:
@@ -46,21 +51,22 @@ class WordRanking(Solution[BookwormBoard]):
             lines.append(f"Better if the game knows them: {', '.join(shots)}")
         return "\n".join(lines)
 
-    def _text(self, move: Move) -> str:
+    def _hint_text(self, move: Move) -> str:
         return f"{move.word}: {move.damage:g} {'heart' if move.damage == 1 else 'hearts'}" + (
-            self._remarks(move)
+            self._notes(move)
         )
 
-    def _remarks(self, move: Move) -> str:
+    def _notes(self, move: Move) -> str:
+        """In brackets: whether the word wins, the gem that it earns, and any doubt of it."""
         enemy = self.board.enemy_hearts
         wasted = move.damage - enemy if enemy else -1
         gem = earned_gem(move.weight, wasted, self.overkill)
-        remarks = {
+        notes = {
             "wins": wasted >= 0,
             f"earns {gem}": gem,
             f"{move.chance}% likely to be known": move.chance < KNOWN_CHANCE,
         }
-        said = [remark for remark, holds in remarks.items() if holds]
+        said = [note for note, holds in notes.items() if holds]
         return f" ({', '.join(said)})" if said else ""
 
 

@@ -1,4 +1,4 @@
-"""Ways of choosing what to do with a rack. Live play and the Arena study use the same objects."""
+"""What a strategy is given and returns, and the rule for potions that all strategies share."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from puzzlepilot.games.bookworm.solve.candidates import Candidates
 from puzzlepilot.games.bookworm.words.lexicon import Lexicon
 
 LOW_HEARTS = 3.5
-"""Late in the first book an ordinary blow takes this much."""
-MANY_AILING_TILES = 4
+"""At this health Lex drinks. Late in the first book an ordinary blow takes this much."""
+MANY_SPOILED_TILES = 4
+"""From this many, a purify potion is drunk even though a word can be made."""
 
 
 @dataclass(frozen=True)
@@ -26,18 +27,20 @@ class Turn:
     """Without a power-up, unless one is already active."""
     power_up_factor: float = 1.25
     full_hearts: float | None = None
+    """Lex's health when he is unhurt, if that is known."""
     spend_plague: bool = False
 
     @cached_property
-    def rack(self) -> Candidates:
+    def candidates(self) -> Candidates:
         board = self.board
         return Candidates(
             board.tiles, self.lexicon, self.scoring, board.enemy_hearts, self.spend_plague
         )
 
     @cached_property
-    def powered_rack(self) -> Candidates:
-        return self.rack.powered(self.power_up_factor)
+    def powered_candidates(self) -> Candidates:
+        """The same words as `candidates`, scored as after a power-up potion."""
+        return self.candidates.powered(self.power_up_factor)
 
     @property
     def can_power_up(self) -> bool:
@@ -51,6 +54,8 @@ class Turn:
 
 
 class Choice(NamedTuple):
+    """What a strategy does with its turn."""
+
     move: Move | None
     """None to scramble."""
     power_up: bool = False
@@ -58,8 +63,10 @@ class Choice(NamedTuple):
 
 
 class Strategy(Protocol):
+    """A way of choosing words. Live play and the Arena study use the same objects."""
+
     def choose(self, turn: Turn) -> Choice:
-        """Live play asks again when the game rejects the word, so keep no count of the calls."""
+        """The move for this turn. Live play asks again if the game rejects the word."""
 
 
 def potion_to_drink(turn: Turn, choice: Choice) -> str | None:
@@ -71,7 +78,7 @@ def potion_to_drink(turn: Turn, choice: Choice) -> str | None:
         full = turn.full_hearts
         if full is None or hearts + POTION_HEARTS <= full:
             return "health"
-    ailing = sum(map(is_spoiled, turn.board.tiles))
-    if turn.has("purify") and ailing >= (MANY_AILING_TILES if choice.move else 1):
+    spoiled = sum(map(is_spoiled, turn.board.tiles))
+    if turn.has("purify") and spoiled >= (MANY_SPOILED_TILES if choice.move else 1):
         return "purify"
     return None

@@ -1,4 +1,4 @@
-"""Bookworm for `evaluate`: the strategies in the Arena, and whether our guesses decide the race."""
+"""Bookworm for `evaluate`: the strategies in the Arena, with each guessed number varied."""
 
 from __future__ import annotations
 
@@ -45,6 +45,7 @@ CHANGES: Sequence[tuple[str, Any]] = (
 
 
 def settings(conditions: Conditions) -> list[Setting]:
+    """The one setting of a plain `evaluate`."""
     if conditions.words.lower() != "packaged":
         from puzzlepilot.games.bookworm.words import loading
 
@@ -53,11 +54,13 @@ def settings(conditions: Conditions) -> list[Setting]:
 
 
 def study_settings(conditions: Conditions) -> list[Setting]:
+    """The given setting, followed by one for each of `CHANGES`."""
     changed = (replace(conditions, **{name: value}) for name, value in CHANGES)
     return [*settings(conditions), *(asdict(other) for other in changed if other != conditions)]
 
 
 def match(agent: Any, setting: Setting) -> Match:
+    """How to set up and play one strategy's runs. A lost run has no measures."""
     from puzzlepilot.games.bookworm.solve.strategies import STRATEGIES
     from puzzlepilot.games.bookworm.study.run import ArenaRun, arena_lexicon
 

@@ -22,15 +22,16 @@ BASELINE = "most-damage"
 
 
 def _by_change(results: Sequence[Result]) -> dict[str, dict[str, Result]]:
-    """Each setting's results by agent, under the name of what was changed. No time, no result."""
+    """Results by the flag that was changed, then by agent. One that finished no run is left out."""
     first = results[0].setting
     return {
-        _change(first, rivals[0].setting): {r.agent: r for r in rivals if TIME.name in r.measures}
-        for rivals in by_setting(results)
+        _change(first, group[0].setting): {r.agent: r for r in group if TIME.name in r.measures}
+        for group in by_setting(results)
     }
 
 
 def _change(first: Setting, other: Setting) -> str:
+    """The flag, with its value, in which a setting differs from the first."""
     for name, value in other.items():
         if value != first[name]:
             return f"{flag(name)} {value if isinstance(value, str) else format(value, 'g')}"
@@ -42,13 +43,14 @@ def _mean(result: Result) -> float:
 
 
 def figures(results: Sequence[Result]) -> list[Figure]:
+    """Each strategy's mean time under each change, in seconds and relative to the baseline."""
     seconds: dict[str, list[Mark]] = {}
     shares: dict[str, list[Mark]] = {}
-    for change, rivals in _by_change(results).items():
-        for agent, result in rivals.items():
+    for change, agents in _by_change(results).items():
+        for agent, result in agents.items():
             seconds.setdefault(agent, []).append(mean_mark(change, result, TIME))
-            if BASELINE in rivals:
-                share = mean_mark(change, result, TIME, 100 / _mean(rivals[BASELINE]))
+            if BASELINE in agents:
+                share = mean_mark(change, result, TIME, 100 / _mean(agents[BASELINE]))
                 shares.setdefault(agent, []).append(share)
     panels = [
         Panel("Mean time of a finished run", "", "seconds", seconds),
@@ -60,6 +62,7 @@ def figures(results: Sequence[Result]) -> list[Figure]:
 
 
 def findings(results: Sequence[Result]) -> list[Finding]:
+    """For some pairs of strategies, whether the first is faster under every change."""
     groups = _by_change(results)
     claims = (
         ("best", "save-gems"),
@@ -69,18 +72,19 @@ def findings(results: Sequence[Result]) -> list[Finding]:
         (BASELINE, "longest"),
     )
     found = []
-    for agent, rival in claims:
+    for agent, other_agent in claims:
         gains = {
-            change: 1 - _mean(rivals[agent]) / _mean(rivals[rival])
-            for change, rivals in groups.items()
-            if agent in rivals and rival in rivals
+            change: 1 - _mean(agents[agent]) / _mean(agents[other_agent])
+            for change, agents in groups.items()
+            if agent in agents and other_agent in agents
         }
         if gains:
-            found.append(_finding(f"{agent} is faster than {rival}", gains))
+            found.append(_finding(f"{agent} is faster than {other_agent}", gains))
     return found
 
 
 def _finding(claim: str, gains: Mapping[str, float]) -> Finding:
+    """The verdict on a claim, from the share of time saved under each change."""
     ahead = sum(gain > 0 for gain in gains.values())
     least, most = min(gains, key=gains.__getitem__), max(gains, key=gains.__getitem__)
     evidence = (

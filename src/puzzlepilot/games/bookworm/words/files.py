@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import csv
 import os
 import re
 import struct
@@ -13,46 +13,65 @@ from pathlib import Path
 from typing import IO
 
 from puzzlepilot._files import reason
+from puzzlepilot._text import decode
 from puzzlepilot._words import quoted
 from puzzlepilot.errors import InputError
 
-MOST_BYTES = 32 * 2**20
-"""Of one list. The game's own are under 1 MB."""
+MAX_BYTES = 32 * 2**20
+"""The largest list that is read. The game's own are under 1 MB."""
 GAME_LIST = "compressed"
+"""The name of the word list in main.pak, without `.txt`."""
 
 _PAK_KEY = 0xF7
-_PAK_MARK = bytes(byte ^ _PAK_KEY for byte in struct.pack("<I", 0xBAC04AC0))
+"""Every byte of main.pak is XORed with this."""
+_PAK_MAGIC = bytes(byte ^ _PAK_KEY for byte in struct.pack("<I", 0xBAC04AC0))
 _PAK_END = 0x80
-_UNMASK = bytes(byte ^ _PAK_KEY for byte in range(256))
+"""The flag that ends the archive's table of files."""
+_PAK_XOR_TABLE = bytes(byte ^ _PAK_KEY for byte in range(256))
 _CODED_LINE = re.compile(r"^[ \t]*\d{1,2}[a-z]+[ \t]*$", re.MULTILINE)
-_DEFINED = re.compile(r"^([A-Z]+(?= .*[a-z])|[A-Za-z]+(?=\t.* )).*", re.MULTILINE)
+_WORD_WITH_MEANING = re.compile(r"^([A-Z]+(?= .*[a-z])|[A-Za-z]+(?=\t.* )).*", re.MULTILINE)
 """A word and its meaning: the word is in capitals, or a tab follows it."""
+_SAMPLE_CHARACTERS = 20_000
+"""From the start of a list, to tell which form it has."""
+
+_PROGRAM_VARIABLES = ("PROGRAMFILES(X86)", "PROGRAMFILES")
+_PROGRAM_FOLDERS = ("Program Files (x86)", "Program Files")
+_STORE_FOLDERS = ("PopCap Games", "Steam/steamapps/common", "Origin Games", "EA Games", ".")
+_STEAM_FOLDERS = (
+    ".steam/steam",
+    ".local/share/Steam",
+    ".var/app/com.valvesoftware.Steam/.local/share/Steam",
+    "Library/Application Support/Steam",
+)
 
 
 def read_words(path: Path) -> list[str]:
     """The words, in lower case, of a list in any of the three forms."""
     with _opened(path) as stream:
-        data = stream.read(len(_PAK_MARK))
-        if data == _PAK_MARK:
+        data = stream.read(len(_PAK_MAGIC))
+        if data == _PAK_MAGIC:
             members = _pak_lists(stream, [GAME_LIST])
             if not members:
                 raise ValueError("this archive holds no compressed.txt")
             data = members[GAME_LIST]
         else:
-            data += stream.read(MOST_BYTES)
+            data += stream.read(MAX_BYTES)
         return _parse(data)
 
 
 def read_pak_lists(path: Path, names: Collection[str]) -> dict[str, list[str]]:
     """Those of the lists `NAME.txt` that the file holds, if it is an archive."""
     with _opened(path) as stream:
-        if stream.read(len(_PAK_MARK)) != _PAK_MARK:
+        if stream.read(len(_PAK_MAGIC)) != _PAK_MAGIC:
             return {}
         return {name: _parse(data) for name, data in _pak_lists(stream, names).items()}
 
 
-def expand(text: str) -> list[str]:
-    """Undo prefix coding: a line keeps so many letters of the word before, or as many as it did."""
+def decode_prefixes(text: str) -> list[str]:
+    """The words of a prefix-coded list, in which `aah 3ed ing` is aah, aahed, aahing.
+
+    A number says how many letters to keep of the word before. Without one, the last number holds.
+    """
     words, word, shared = [], "", 0
     for line in text.split():
         suffix = line.lstrip("0123456789")
@@ -71,61 +90,55 @@ def installed_pak(volume: int) -> Path | None:
     drives = [home / ".wine" / "drive_c"]
     programs = [Path(path) for name in _PROGRAM_VARIABLES if (path := os.environ.get(name))]
     programs += [drive / name for drive in drives for name in _PROGRAM_FOLDERS]
-    shelves = [folder / shelf for folder in programs for shelf in _SHELVES]
-    shelves += [home / steam / "steamapps" / "common" for steam in _STEAM_FOLDERS]
-    for shelf in filter(os.path.isdir, shelves):
-        for pak in sorted(shelf.glob("[Bb]ook[Ww]orm*[Aa]dventures*/main.pak")):
+    parents = [folder / parent for folder in programs for parent in _STORE_FOLDERS]
+    parents += [home / steam / "steamapps" / "common" for steam in _STEAM_FOLDERS]
+    for parent in filter(os.path.isdir, parents):
+        for pak in sorted(parent.glob("[Bb]ook[Ww]orm*[Aa]dventures*/main.pak")):
             if ("2" in pak.parent.name) == (volume == 2):
                 return pak
     return None
 
 
-_PROGRAM_VARIABLES = ("PROGRAMFILES(X86)", "PROGRAMFILES")
-_PROGRAM_FOLDERS = ("Program Files (x86)", "Program Files")
-_SHELVES = ("PopCap Games", "Steam/steamapps/common", "Origin Games", "EA Games", ".")
-_STEAM_FOLDERS = (
-    ".steam/steam",
-    ".local/share/Steam",
-    ".var/app/com.valvesoftware.Steam/.local/share/Steam",
-    "Library/Application Support/Steam",
-)
-
-
 @contextmanager
 def _opened(path: Path) -> Iterator[IO[bytes]]:
+    """Open a word list, and turn any failure to read or parse it into an `InputError`."""
     try:
         with path.open("rb") as stream:
             yield stream
     except OSError as error:
         raise InputError(f"cannot read the word list {path}: {reason(error)}") from None
-    except ValueError as error:
+    except (ValueError, csv.Error) as error:
         raise InputError(f"cannot use the word list {path}: {error}") from None
 
 
 def _parse(data: bytes) -> list[str]:
-    if len(data) > MOST_BYTES:
-        raise ValueError(f"it is larger than {MOST_BYTES // 2**20} MB")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", "replace")
+    """The words of a plain or a prefix-coded list. Comments, meanings and a title are dropped."""
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"it is larger than {MAX_BYTES // 2**20} MB")
+    text = decode(data)
     if "\0" in text:
         raise ValueError("it is neither text nor the game's main.pak")
     text = re.sub("#.*", "", text.replace("\r\n", "\n").replace("\r", "\n"))
-    if 2 * len(_DEFINED.findall(text[:20_000])) > text[:20_000].strip().count("\n") + 1:
-        text = _DEFINED.sub(r"\1", text)
+    if (
+        2 * len(_WORD_WITH_MEANING.findall(text[:_SAMPLE_CHARACTERS]))
+        > text[:_SAMPLE_CHARACTERS].strip().count("\n") + 1
+    ):
+        text = _WORD_WITH_MEANING.sub(r"\1", text)
     text = text.lower()
-    start = text[:20_000]
+    start = text[:_SAMPLE_CHARACTERS]
     # A plain list may hold a "1st" or a "3d"; in the game's, most lines start with a number.
     if 4 * len(_CODED_LINE.findall(start)) > len(start.split()):
-        return _in_order(expand(text))
+        return _checked_order(decode_prefixes(text))
     lines = [line for line in text.split("\n") if line.strip()]
     if len(lines) > 2 and len(lines[0].split()) > 1 == len(lines[1].split()):
         del lines[0]  # A title.
-    entries = re.sub(r'[,;"]|/\S*', " ", "\n".join(lines)).split()  # Hunspell writes word/FLAGS.
-    return [entry for entry in entries if entry.isalpha()]
+    # Hunspell writes word/FLAGS. No word needs quoting, and a stray quote would swallow the rest.
+    rows = re.sub(r'"|/\S*', " ", "\n".join(lines)).replace(";", ",").split()
+    return [field for row in csv.reader(rows) for field in row if field.isalpha()]
 
 
-def _in_order(words: list[str]) -> list[str]:
-    """The game's list is sorted. A damaged one would decode to words that do not exist."""
+def _checked_order(words: list[str]) -> list[str]:
+    """The words, if they are sorted as the game's are. A damaged list decodes to non-words."""
     for before, word in pairwise(words):
         if word < before:
             raise ValueError(
@@ -136,13 +149,16 @@ def _in_order(words: list[str]) -> list[str]:
 
 
 def _pak_lists(stream: IO[bytes], names: Collection[str]) -> dict[str, bytes]:
-    """Reads on from the archive's mark: a version, a table of names and sizes, then the files."""
+    """The contents of the files `NAME.txt` in an archive whose magic number has been read.
+
+    What follows that number is a version, a table of names and sizes, and then the files.
+    """
 
     def take(count: int) -> bytes:
         data = stream.read(count)
         if len(data) < count:
             raise ValueError("the archive is cut short")
-        return data.translate(_UNMASK)
+        return data.translate(_PAK_XOR_TABLE)
 
     take(4)
     wanted, offset = {}, 0
@@ -152,7 +168,7 @@ def _pak_lists(stream: IO[bytes], names: Collection[str]) -> dict[str, bytes]:
         name = re.split(r"[\\/]", take(take(1)[0]).decode("latin-1").lower())[-1]
         size, _ = struct.unpack("<IQ", take(12))
         if name.endswith(".txt") and name[:-4] in names:
-            wanted[name[:-4]] = offset, min(size, MOST_BYTES + 1)
+            wanted[name[:-4]] = offset, min(size, MAX_BYTES + 1)
         offset += size
     start = stream.tell()
     members = {}

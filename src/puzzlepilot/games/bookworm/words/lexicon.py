@@ -18,46 +18,51 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlepilot.games.bookworm.rules.board import LETTERS, LONGEST, SHORTEST
+from puzzlepilot.games.bookworm.rules.board import LETTERS, MAX_WORD_LENGTH, MIN_WORD_LENGTH
 
 Bytes = NDArray[np.uint8]
 Indices = NDArray[np.intp]
 
-COPIES = 9
-"""Slots for each letter. Slot `1 + COPIES * letter + copy` fits a byte, and 0 ends a word."""
-SLOTS = 1 + COPIES * len(LETTERS)
-FIRST_SLOT = {letter: 1 + COPIES * number for number, letter in enumerate(LETTERS)}
-LETTER_OF_SLOT = ("", *(letter for letter in LETTERS for _ in range(COPIES)))
+SLOTS_PER_LETTER = 9
+"""With nine, slot `1 + SLOTS_PER_LETTER * letter + copy` fits a byte. Slot 0 ends a word."""
+SLOTS = 1 + SLOTS_PER_LETTER * len(LETTERS)
+FIRST_SLOT = {letter: 1 + SLOTS_PER_LETTER * number for number, letter in enumerate(LETTERS)}
+LETTER_OF_SLOT = ("", *(letter for letter in LETTERS for _ in range(SLOTS_PER_LETTER)))
 KNOWN_CHANCE = 95
 """The chance, in percent, from which a word counts as one that the game knows."""
 
 _HEADER = struct.Struct("<8sQ")
-_FORMAT = b"PPWORDS1"
+"""Of a saved index: `_MAGIC`, and the number of words."""
+_MAGIC = b"PPWORDS1"
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
+    """An immutable word list. A word is known by its index, in alphabetical order."""
+
     slots: Bytes
-    """Words, in alphabetical order, by their `LONGEST` slots in the order of spelling."""
+    """A row for each word: its slots in the order of spelling, padded with zeros."""
     lengths: Bytes
+    """In letters, so that Qu counts as two."""
     chances: Bytes
     """How likely the game is to know each word, in percent."""
     needs: NDArray[np.uint64]
     """Slots by words, as bits. Row 0 marks the words that are never to be offered."""
     classes: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)
-    hidden: NDArray[np.uint64] | None = None
-    """Stands in for row 0 once more words have been ruled out."""
+    """For each word class, a mask of its words."""
+    excluded: NDArray[np.uint64] | None = None
+    """Replaces row 0 of `needs` once more words are ruled out, so that no index is copied."""
 
     @classmethod
     def of(cls, words: Sequence[str], chances: Sequence[int] | None = None) -> Lexicon:
         """Index words in the letters a to z. Those that no rack can spell are left out."""
         slots, lengths, kept = _encode(words)
-        _, order = np.unique(_keys(slots), return_index=True)
-        odds = np.array([100] * len(words) if chances is None else chances, np.uint8)
-        return cls._indexed(slots[order], lengths[order], odds[kept][order])
+        _, order = np.unique(_sort_keys(slots), return_index=True)
+        percents = np.array([100] * len(words) if chances is None else chances, np.uint8)
+        return cls._from_slots(slots[order], lengths[order], percents[kept][order])
 
     @classmethod
-    def _indexed(cls, slots: Bytes, lengths: Bytes, chances: Bytes) -> Lexicon:
+    def _from_slots(cls, slots: Bytes, lengths: Bytes, chances: Bytes) -> Lexicon:
         needs = np.zeros((SLOTS, _row_length(len(slots)) * 8), np.uint8)
         for bit in range(8):  # Words that share a byte must be written in separate passes.
             eighth = slots[bit::8]
@@ -70,16 +75,23 @@ class Lexicon:
         """Map a saved index into memory. Raises `ValueError` if the file is not one."""
         with path.open("rb") as stream:
             data = np.frombuffer(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
-        mark, count = _HEADER.unpack(data[: _HEADER.size].tobytes().ljust(_HEADER.size))
-        sizes = [_HEADER.size, SLOTS * _row_length(count) * 8, count * LONGEST, count, count]
-        if mark != _FORMAT or len(data) != sum(sizes):
+        magic, count = _HEADER.unpack(data[: _HEADER.size].tobytes().ljust(_HEADER.size))
+        sizes = [
+            _HEADER.size,
+            SLOTS * _row_length(count) * 8,
+            count * MAX_WORD_LENGTH,
+            count,
+            count,
+        ]
+        if magic != _MAGIC or len(data) != sum(sizes):
             raise ValueError("not a word index of this format")
         _, needs, slots, lengths, chances = np.split(data, np.cumsum(sizes[:-1]))
         rows = needs.view(np.uint64).reshape(SLOTS, -1)
-        return cls(slots.reshape(count, LONGEST), lengths, chances, rows)
+        return cls(slots.reshape(count, MAX_WORD_LENGTH), lengths, chances, rows)
 
     def save(self, stream: IO[bytes]) -> None:
-        stream.write(_HEADER.pack(_FORMAT, len(self)))
+        """Write the index, without its classes and exclusions, for `load`."""
+        stream.write(_HEADER.pack(_MAGIC, len(self)))
         for array in (self.needs, self.slots, self.lengths, self.chances):
             stream.write(array.tobytes())
 
@@ -90,45 +102,47 @@ class Lexicon:
         return isinstance(word, str) and bool(len(self.find([word.lower()])))
 
     def word(self, index: int) -> str:
+        """The word at this index, in capitals."""
         return "".join([LETTER_OF_SLOT[slot] for slot in self.slots[index].tolist()])
 
     def find(self, words: Sequence[str]) -> Indices:
         """The indices of those of these lower-case words that are in the list."""
-        known, asked = _keys(self.slots), _keys(_encode(words)[0])
+        known, asked = _sort_keys(self.slots), _sort_keys(_encode(words)[0])
         places = np.searchsorted(known, asked)
         inside = places < len(known)
         found: Indices = places[inside][known[places[inside]] == asked[inside]]
         return found
 
     def with_classes(self, classes: Mapping[str, Sequence[str]]) -> Lexicon:
-        members = {name: self._marked(words) for name, words in classes.items()}
+        """A list that also knows these word classes, each given by its words."""
+        members = {name: self._mask_of(words) for name, words in classes.items()}
         return replace(self, classes={**self.classes, **members})
 
     def without(self, words: Iterable[str]) -> Lexicon:
         """A list that never offers these words."""
-        return self._hiding(self._marked([word.lower() for word in words]))
+        return self._excluding(self._mask_of([word.lower() for word in words]))
 
-    def likelier_than(self, chance: int) -> Lexicon:
+    def with_min_chance(self, chance: int) -> Lexicon:
         """A list that offers only the words with at least this chance."""
-        return self._hiding(self.chances < chance)
+        return self._excluding(self.chances < chance)
 
     def without_anagrams(self, chance: int) -> Lexicon:
         """A smaller list for simulations: one likely word for each set of tiles."""
         likely = np.flatnonzero(self.chances >= chance)
-        _, firsts = np.unique(_keys(np.sort(self.slots[likely], axis=1)), return_index=True)
+        _, firsts = np.unique(_sort_keys(np.sort(self.slots[likely], axis=1)), return_index=True)
         kept = likely[np.sort(firsts)]
-        return self._indexed(
+        return self._from_slots(
             self.slots[kept], self.lengths[kept], np.full(len(kept), 100, np.uint8)
         )
 
     def spellable(self, copies: Mapping[str, int], wildcards: int = 0) -> Indices:
         """The words that so many copies of each letter and so many wildcards can spell."""
-        never = self.needs[0] if self.hidden is None else self.hidden
+        never = self.needs[0] if self.excluded is None else self.excluded
         # lacking[n] marks the words that need more than n slots which the rack lacks.
         lacking = [never.copy() for _ in range(wildcards + 1)]
         for letter, first in FIRST_SLOT.items():
             held = copies.get(letter, 0)
-            for slot in range(first + held, first + min(held + wildcards + 1, COPIES)):
+            for slot in range(first + held, first + min(held + wildcards + 1, SLOTS_PER_LETTER)):
                 row = self.needs[slot]
                 for count in range(wildcards, 0, -1):
                     lacking[count] |= lacking[count - 1] & row
@@ -139,24 +153,27 @@ class Lexicon:
         found: Indices = used[bits >> 3] * 8 + (bits & 7)
         return found
 
-    def _marked(self, words: Sequence[str]) -> NDArray[np.bool_]:
-        marks = np.zeros(len(self), np.bool_)
-        marks[self.find(words)] = True
-        return marks
+    def _mask_of(self, words: Sequence[str]) -> NDArray[np.bool_]:
+        mask = np.zeros(len(self), np.bool_)
+        mask[self.find(words)] = True
+        return mask
 
-    def _hiding(self, marks: NDArray[np.bool_]) -> Lexicon:
-        hidden = (self.needs[0] if self.hidden is None else self.hidden).copy()
-        bits = np.packbits(marks, bitorder="little")
-        hidden.view(np.uint8)[: len(bits)] |= bits
-        return replace(self, hidden=hidden)
+    def _excluding(self, mask: NDArray[np.bool_]) -> Lexicon:
+        """A list that also never offers the words of this mask."""
+        excluded = (self.needs[0] if self.excluded is None else self.excluded).copy()
+        bits = np.packbits(mask, bitorder="little")
+        excluded.view(np.uint8)[: len(bits)] |= bits
+        return replace(self, excluded=excluded)
 
 
 def _row_length(count: int) -> int:
+    """The 64-bit integers in a row of bits for so many words."""
     return count // 64 + 1
 
 
-def _keys(slots: Bytes) -> NDArray[np.bytes_]:
-    return slots.view(f"S{LONGEST}")[:, 0]
+def _sort_keys(slots: Bytes) -> NDArray[np.bytes_]:
+    """Each word's slots as one byte string. These sort as the words do."""
+    return slots.view(f"S{MAX_WORD_LENGTH}")[:, 0]
 
 
 def _encode(words: Sequence[str]) -> tuple[Bytes, Bytes, NDArray[np.bool_]]:
@@ -165,13 +182,15 @@ def _encode(words: Sequence[str]) -> tuple[Bytes, Bytes, NDArray[np.bool_]]:
     # A bare q becomes a character past z, which rules its word out.
     text = "\n".join(words).replace("qu", "\t").replace("q", "~").replace("\t", "q")
     tiles = text.encode("ascii", "replace").split(b"\n") if words else []
-    letters = np.array(tiles, f"S{LONGEST}").view(np.uint8).reshape(-1, LONGEST).T.copy()
+    letters = (
+        np.array(tiles, f"S{MAX_WORD_LENGTH}").view(np.uint8).reshape(-1, MAX_WORD_LENGTH).T.copy()
+    )
     blank = letters == 0
     letters -= ord("a")
     copies = np.zeros_like(letters)
-    for place in range(1, LONGEST):
+    for place in range(1, MAX_WORD_LENGTH):
         copies[place:] += letters[place:] == letters[place - 1]
-    fitting = (blank | ((letters < len(LETTERS)) & (copies < COPIES))).all(axis=0)
-    kept = fitting & (lengths >= SHORTEST) & (lengths <= LONGEST)
-    slots = (1 + COPIES * letters + copies) * ~blank
+    fitting = (blank | ((letters < len(LETTERS)) & (copies < SLOTS_PER_LETTER))).all(axis=0)
+    kept = fitting & (lengths >= MIN_WORD_LENGTH) & (lengths <= MAX_WORD_LENGTH)
+    slots = (1 + SLOTS_PER_LETTER * letters + copies) * ~blank
     return np.ascontiguousarray(slots.T[kept]), lengths[kept].astype(np.uint8), kept

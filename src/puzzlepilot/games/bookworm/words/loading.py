@@ -18,7 +18,12 @@ from puzzlepilot.errors import InputError, OutputError
 from puzzlepilot.games.bookworm import Settings
 from puzzlepilot.games.bookworm.rules.damage import Scoring
 from puzzlepilot.games.bookworm.rules.treasures import QUA
-from puzzlepilot.games.bookworm.words.files import expand, installed_pak, read_pak_lists, read_words
+from puzzlepilot.games.bookworm.words.files import (
+    decode_prefixes,
+    installed_pak,
+    read_pak_lists,
+    read_words,
+)
 from puzzlepilot.games.bookworm.words.lexicon import Lexicon
 from puzzlepilot.games.bookworm.words.rejected import read_rejected, rejected_path
 
@@ -26,41 +31,54 @@ log = logging.getLogger(__name__)
 
 PACKAGED = Path(__file__).with_name("words.xz")
 """The words, prefix-coded; a blank line; and one base-20 digit a word: its chance."""
-_MOST_CACHED = 6
+_MAX_CACHED = 6
+"""Index files that are kept. The oldest are deleted."""
 
-Stamp = tuple[int, int] | None
+FileVersion = tuple[int, int] | None
+"""A file's size and time of change, or None if it is missing. It keys the caches."""
 
 
 def packaged() -> Lexicon:
+    """The index of the list that comes with puzzlepilot."""
     return indexed(PACKAGED)
 
 
 def indexed(path: Path) -> Lexicon:
     """The index of a word list in any form."""
-    return _indexed(path, _stamp(path))
+    return _cached_index(path, _file_version(path))
+
+
+def read_graded(path: Path) -> Lexicon:
+    """Index a list in the form of `PACKAGED`."""
+    import lzma
+
+    coded, grades = lzma.decompress(path.read_bytes()).decode().split("\n\n")
+    return Lexicon.of(decode_prefixes(coded), [5 * int(digit, 20) for digit in grades])
 
 
 def lexicon_for(settings: Settings, scoring: Scoring) -> Lexicon:
     """The list that the settings ask for, with the word classes that the scoring needs."""
-    path = _source(settings.words, settings.volume)
+    path = _list_path(settings.words, settings.volume)
     rejected = rejected_path(settings.volume)
     needed = frozenset({*scoring.class_factors, *scoring.weaknesses} - {QUA})
     asked = frozenset(name for name, _ in (*settings.class_bonus, *settings.weakness))
-    stamps = _stamp(path), _stamp(rejected)
-    return _prepared(path, settings.classes, needed, asked, rejected, stamps)
+    versions = _file_version(path), _file_version(rejected)
+    return _lexicon(path, settings.classes, needed, asked, rejected, versions)
 
 
-def _source(name: str | None, volume: int) -> Path:
+def _list_path(name: str | None, volume: int) -> Path:
+    """The file that `--words` stands for. A folder stands for the main.pak in it."""
     if name is None:
         return _installed(volume) or PACKAGED
     if name.lower() == "packaged":
         return PACKAGED
     path = Path(name)
-    return path / "main.pak" if _stamp(path / "main.pak") else path
+    return path / "main.pak" if _file_version(path / "main.pak") else path
 
 
 @lru_cache(maxsize=2)
 def _installed(volume: int) -> Path | None:
+    """The installed game's main.pak, if there is one and it can be read."""
     if pak := installed_pak(volume):
         try:
             indexed(pak)
@@ -70,7 +88,7 @@ def _installed(volume: int) -> Path | None:
     return pak
 
 
-def _stamp(path: Path) -> Stamp:
+def _file_version(path: Path) -> FileVersion:
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -79,25 +97,29 @@ def _stamp(path: Path) -> Stamp:
 
 
 @lru_cache(maxsize=8)
-def _prepared(
+def _lexicon(
     path: Path,
     folder: str | None,
     classes: frozenset[str],
     asked: frozenset[str],
     rejected: Path,
-    _stamps: object,
+    _versions: object,
 ) -> Lexicon:
+    """The cached work of `lexicon_for`. `_versions` only makes it run again when a file changes."""
     lexicon = indexed(path)
     log.info("%s words from %s", f"{len(lexicon):,}", path)
     if classes or folder:
-        lexicon = lexicon.with_classes(_classes(classes, asked, folder, path))
+        lexicon = lexicon.with_classes(_read_classes(classes, asked, folder, path))
     return lexicon.without(words) if (words := read_rejected(rejected)) else lexicon
 
 
-def _classes(
+def _read_classes(
     names: Collection[str], asked: Collection[str], folder: str | None, source: Path
 ) -> dict[str, list[str]]:
-    """A class that was `asked` for by name needs its list; a treasure can do without."""
+    """The words of each class, from the `--classes` folder or else from the archive `source`.
+
+    A missing list is an error for a class that was `asked` for by name, and else a warning.
+    """
     found = read_pak_lists(source, names)
     if folder:
         try:
@@ -118,31 +140,29 @@ def _classes(
 
 
 @lru_cache(maxsize=4)
-def _indexed(path: Path, stamp: Stamp) -> Lexicon:
-    if stamp is None or not path.is_file():  # A pipe has no lasting content.
-        return _build(path)
+def _cached_index(path: Path, version: FileVersion) -> Lexicon:
+    """The list's index from the data folder, where it is put first if need be."""
+    if version is None or not path.is_file():  # A pipe has no lasting content.
+        return _build_index(path)
     name = zlib.crc32(bytes(path.resolve()))
-    cache = data_folder() / "cache" / f"words-{name:08x}-{stamp[0]}-{stamp[1]}.index"
+    cache = data_folder() / "cache" / f"words-{name:08x}-{version[0]}-{version[1]}.index"
     with suppress(OSError, ValueError):
         return Lexicon.load(cache)
-    lexicon = _build(path)
+    lexicon = _build_index(path)
     try:
         with replacing(cache) as stream:
             lexicon.save(stream)
         kept = sorted(cache.parent.glob("words-*.index"), key=lambda old: old.stat().st_mtime)
-        for old in kept[:-_MOST_CACHED]:
+        for old in kept[:-_MAX_CACHED]:
             old.unlink()
     except (OutputError, OSError) as error:
         log.info("the word index is not cached: %s", error)
     return lexicon
 
 
-def _build(path: Path) -> Lexicon:
+def _build_index(path: Path) -> Lexicon:
     if path == PACKAGED:
-        import lzma
-
-        coded, grades = lzma.decompress(path.read_bytes()).decode().split("\n\n")
-        return Lexicon.of(expand(coded), [5 * int(digit, 20) for digit in grades])
+        return read_graded(path)
     lexicon = Lexicon.of(read_words(path))
     if not len(lexicon):
         raise InputError(f"the word list {path} has no word of 3 to 16 letters")

@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 from puzzlepilot._files import data_folder, write_text
+from puzzlepilot._text import decode
 from puzzlepilot.errors import InputError, OutputError
 from puzzlepilot.games.bookworm.words.files import read_words
 
@@ -22,6 +23,7 @@ def rejected_path(volume: int) -> Path:
 
 
 def remember_rejected(word: str, volume: int) -> None:
+    """Add a word to the volume's file. A failure to write it is only a warning."""
     path = rejected_path(volume)
     words = sorted({*read_rejected(path), word.lower()})
     try:
@@ -31,10 +33,11 @@ def remember_rejected(word: str, volume: int) -> None:
 
 
 def read_rejected(path: Path) -> list[str]:
+    """The words in such a file; none if it is missing. Raises if a later release wrote it."""
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a locked folder.)
         return []
     words = read_words(path)
-    found = re.match(rb".*Format (\d{1,9})", path.read_bytes())
+    found = re.match(r".*Format (\d{1,9})", decode(path.read_bytes()))
     if found and (version := int(found[1])) > _FORMAT:
         raise InputError(f"{path} has format {version}; upgrade puzzlepilot to use it")
     return words

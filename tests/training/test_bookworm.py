@@ -1,0 +1,58 @@
+"""Each of Bookworm's trainers runs for a few steps, and the product loads what it writes."""
+
+import numpy as np
+import pytest
+
+from puzzlepilot.games.bookworm.read import classify
+from puzzlepilot.games.bookworm.read.classify import CROP_SIZE
+from puzzlepilot.games.bookworm.rules.arena import BOSSES
+from puzzlepilot.games.bookworm.solve.best import PRICES_FILE, Best, read_prices
+from puzzlepilot.games.bookworm.study.conditions import Conditions
+from puzzlepilot.games.bookworm.study.run import ArenaRun, arena_lexicon
+from puzzlepilot.games.bookworm.words import loading
+from training import arena_prices, bookworm_tiles, bookworm_words
+from training.corpus import screens
+
+
+def test_the_tile_network(corpus, tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    if not all(font.is_file() for font in bookworm_tiles.FONTS):
+        pytest.skip("install Debian's fonts-vollkorn and fonts-urw-base35")
+    from puzzlepilot.vision.network import Network
+    from training import bookworm
+
+    output = tmp_path / "tiles.npy"
+    monkeypatch.setattr(bookworm, "screens", lambda game: screens(game)[:1])
+    bookworm.main(["--grids", "3", "--steps", "3", "--output", str(output)])
+    assert Network.load(output).labels == Network.load(classify.NETWORK_FILE).labels
+    monkeypatch.setattr(classify, "NETWORK_FILE", output)
+    predictions = classify.predict(np.zeros((2, CROP_SIZE, CROP_SIZE, 3), np.uint8))
+    assert np.isfinite(predictions.box_errors).all()
+    assert predictions.letters.sum(axis=1) == pytest.approx(1, abs=1e-3)
+    assert len(classify.tile_readings(predictions)) == 2
+
+
+def test_the_word_list(tmp_path):
+    common, rare = (
+        [start + vowel + end for start in "bcdfghlm" for vowel in "aeiou" for end in endings]
+        for endings in (("t", "ts", "ting"), ("x", "zz"))
+    )
+    (tmp_path / "english-words.35").write_text("\n".join([*common, "at", "qat", "it's"]))
+    (tmp_path / "american-words.80").write_text("\n".join(rare))
+    (tmp_path / "english-words.95").write_text("zyzzyva")
+    output = tmp_path / "words.xz"
+    bookworm_words.build(bookworm_words.read_scowl(tmp_path), {*common, *rare[::3]}, output)
+    lexicon = loading.read_graded(output)
+    assert len(lexicon) == len(common) + len(rare)
+    assert lexicon.chances[lexicon.find(common)].min() > lexicon.chances[lexicon.find(rare)].max()
+
+
+def test_the_arena_prices(tmp_path):
+    output = tmp_path / "prices.json"
+    arena_prices.main(["--rounds", "2", "--runs", "2", "--output", str(output)])
+    prices, shipped = read_prices(output), read_prices(PRICES_FILE)
+    assert {name: part.shape for name, part in prices.items()} == {
+        name: part.shape for name, part in shipped.items()
+    }
+    assert prices["letters"].any()
+    assert ArenaRun(Best(prices), Conditions(), arena_lexicon("packaged"), 0).play(BOSSES[:3])
