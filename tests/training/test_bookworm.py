@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import ImageFont
 
 from puzzlepilot.games.bookworm.read import classify
 from puzzlepilot.games.bookworm.read.classify import CROP_SIZE
@@ -10,18 +11,18 @@ from puzzlepilot.games.bookworm.solve.best import PRICES_FILE, Best, read_prices
 from puzzlepilot.games.bookworm.study.conditions import Conditions
 from puzzlepilot.games.bookworm.study.run import ArenaRun, arena_lexicon
 from puzzlepilot.games.bookworm.words import loading
+from puzzlepilot.vision.network import Network
 from training import arena_prices, bookworm_tiles, bookworm_words
 from training.corpus import screens
 
 
 def test_the_tile_network(corpus, tmp_path, monkeypatch):
     pytest.importorskip("torch")
-    if not all(font.is_file() for font in bookworm_tiles.FONTS):
-        pytest.skip("install Debian's fonts-vollkorn and fonts-urw-base35")
-    from puzzlepilot.vision.network import Network
     from training import bookworm
 
-    output = tmp_path / "tiles.npy"
+    output, font = tmp_path / "tiles.npy", tmp_path / "font.ttf"
+    font.write_bytes(ImageFont.load_default(20).font_bytes)  # The trainer's own may be absent.
+    monkeypatch.setattr(bookworm_tiles, "FONTS", [font])
     monkeypatch.setattr(bookworm, "screens", lambda game: screens(game)[:1])
     bookworm.main(["--grids", "3", "--steps", "3", "--output", str(output)])
     assert Network.load(output).labels == Network.load(classify.NETWORK_FILE).labels

@@ -122,11 +122,9 @@ class BookwormPlayer(Player):
     def _wait_for(self, awaited: str, frames: int) -> Wait | None:
         """A `Wait`, or None once this has been awaited for so many frames since the last step."""
         self._frames_waited[awaited] += 1
-        return (
-            Wait(f"waiting for {awaited}", _DIALOG_SECONDS)
-            if self._frames_waited[awaited] <= frames
-            else None
-        )
+        if self._frames_waited[awaited] > frames:
+            return None
+        return Wait(f"waiting for {awaited}", _DIALOG_SECONDS)
 
     def _check_fight_over(self, board: BookwormBoard) -> Decision | None:
         """The result if the fight has ended, a wait if it may have, and else None."""
@@ -134,20 +132,18 @@ class BookwormPlayer(Player):
         if board.hearts == 0:
             return Finish("lost", f"the enemy had {enemy:g} hearts left" if enemy else "")
         if enemy == 0:
-            return (
-                self._victory() if before else Wait("there is no enemy to fight", _DIALOG_SECONDS)
-            )
+            if before is None:
+                return Wait("there is no enemy to fight", _DIALOG_SECONDS)
+            return self._victory()
         if before is None or before.enemy_hearts is None:
             return None
         if enemy is None:
             waiting = self._wait_for("the enemy's hearts", _ANIMATION_WAIT)
             return waiting or (self._victory() if self._last_word_should_kill() else None)
         # The next enemy can be there before we have seen this one fall.
-        return (
-            self._victory()
-            if enemy > before.enemy_hearts and self._last_word_should_kill()
-            else None
-        )
+        if enemy > before.enemy_hearts and self._last_word_should_kill():
+            return self._victory()
+        return None
 
     def _last_word_should_kill(self) -> bool:
         enemy = self._board_at_attack and self._board_at_attack.enemy_hearts

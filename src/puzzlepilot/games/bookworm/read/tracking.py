@@ -60,7 +60,7 @@ class TrackedScreen(NamedTuple):
             return Update(predict_cells(picture, placement), None, False)
         changed = np.flatnonzero(changes.cells)
         fresh = predict_cells(picture, placement, [CELLS[index] for index in changed])
-        predictions = Predictions(*map(np.copy, self.predictions))
+        predictions = Predictions._make(map(np.copy, self.predictions))
         for rows, fresh_rows in zip(predictions, fresh, strict=True):
             rows[changed] = fresh_rows
         buttons = self.buttons.compare(picture) if self.buttons else None

@@ -26,7 +26,7 @@ from puzzlepilot.games.bookworm.rules.board import (
     WILDCARD,
     Tile,
 )
-from puzzlepilot.games.bookworm.rules.damage import BASE_HEARTS, Move, Scoring
+from puzzlepilot.games.bookworm.rules.damage import BASE_HEARTS, Move, Scoring, base_hearts
 from puzzlepilot.games.bookworm.rules.treasures import QUA
 from puzzlepilot.games.bookworm.words.lexicon import (
     FIRST_SLOT,
@@ -46,9 +46,7 @@ _KEEP_VALUE |= GEMS
 # A tile is packed into one integer with four bit fields, so that one sum adds them all up:
 # weight in quarters, gem percentage, wildcards needed, and weightless tiles.
 _PERCENT_SHIFT, _WILDCARD_SHIFT, _WEIGHTLESS_SHIFT = 16, 32, 40
-_BASE_BY_QUARTERS = np.array(BASE_HEARTS)[
-    np.minimum((np.arange(4 * len(BASE_HEARTS)) + 2) // 4, 16)
-]
+_BASE_BY_QUARTERS = np.array([base_hearts(n / 4) for n in range(4 * len(BASE_HEARTS))])
 _ONES = np.ones(MAX_WORD_LENGTH, np.float32)
 _BITS_OF_BYTE = (np.arange(256) >> np.arange(8)[:, None] & 1).astype(np.float64)
 
@@ -241,9 +239,8 @@ class Candidates:
         Damage beyond a kill is no gain. With `if_equal`, it is enough that a word loses nothing.
         """
         damage = self._damage(self._sums + change)
-        gain = np.minimum(damage, self._hearts_to_kill) - np.minimum(
-            self.damage, self._hearts_to_kill
-        )
+        enough = self._hearts_to_kill
+        gain = np.minimum(damage, enough) - np.minimum(self.damage, enough)
         applied = gain >= 0 if if_equal else gain > 0
         self._sums = self._sums + change * applied
         self.damage = np.where(applied, damage, self.damage)
@@ -273,11 +270,13 @@ class Candidates:
             if len(damage_order) > 1
             and (order := sorted(damage_order, key=keep_value)) != damage_order
         }
+
+        def priority(letter: str) -> tuple[int, int]:
+            """Damage to spare is given up first to spend plague, then to keep the best gem."""
+            return keep_value(orders[letter][0]), -keep_value(orders[letter][-1])
+
         options = []
-        # Damage to spare is given up first to spend plague, and then to keep the best gem.
-        for letter in sorted(
-            orders, key=lambda x: (keep_value(orders[x][0]), -keep_value(orders[x][-1]))
-        ):
+        for letter in sorted(orders, key=priority):
             pairs = zip(orders[letter], self._damage_order[letter], strict=True)
             steps = [self._packed_tiles[new] - self._packed_tiles[old] for new, old in pairs]
             change = self.letter_sum({letter: steps}).astype(np.int64)

@@ -34,7 +34,7 @@ def remember_rejected(word: str, volume: int) -> None:
 
 def read_rejected(path: Path) -> list[str]:
     """The words in such a file; none if it is missing. Raises if a later release wrote it."""
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a locked folder.)
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in an unreadable folder.)
         return []
     words = read_words(path)
     found = re.match(r".*Format (\d{1,9})", decode(path.read_bytes()))
