@@ -46,6 +46,7 @@ def offered(**settings):
         "\n".join(DECODED).encode("utf-16-le"),
         "\xa0\n".join([*DECODED, "café"]).encode("cp1252"),
         "".join(f'"{word}";3\n' for word in DECODED).encode(),
+        (" " + "".join(f"{word},3\n" for word in DECODED).replace(",", " ,", 1)).encode(),
         ('"' + ",".join(DECODED)).encode(),
         "".join(f"{word.upper()} a golden eagle\n" for word in DECODED).encode(),
         "".join(f"{word}\tthe last one\n" for word in DECODED).encode(),

@@ -130,10 +130,21 @@ def _parse(data: bytes) -> list[str]:
     if 4 * len(_CODED_LINE.findall(start)) > len(start.split()):
         return _checked_order(decode_prefixes(text))
     lines = [line for line in text.split("\n") if line.strip()]
-    if len(lines) > 2 and len(lines[0].split()) > 1 == len(lines[1].split()):
-        del lines[0]  # A title.
+    if len(lines) > 2 and _is_title(lines[0], lines[1]):
+        del lines[0]
+    return _listed_words("\n".join(lines))
+
+
+def _is_title(first: str, second: str) -> bool:
+    """Whether the first line is a phrase above single entries, and not a padded row of a table."""
+    is_row = ("," in first or ";" in first) and len(_listed_words(first)) == 1
+    return len(first.split()) > 1 == len(second.split()) and not is_row
+
+
+def _listed_words(text: str) -> list[str]:
+    """The fields that are words. Spaces, commas and semicolons separate fields."""
     # Hunspell writes word/FLAGS. No word needs quoting, and a stray quote would swallow the rest.
-    rows = re.sub(r'"|/\S*', " ", "\n".join(lines)).replace(";", ",").split()
+    rows = re.sub(r'"|/\S*', " ", text).replace(";", ",").split()
     return [field for row in csv.reader(rows) for field in row if field.isalpha()]
 
 
