@@ -18,8 +18,7 @@ from functools import partial
 from typing import NamedTuple
 
 from puzzlepilot.desktop import open_desktop
-from puzzlepilot.pilot import Outcome
-from puzzlepilot.pilot.records import Plan
+from puzzlepilot.pilot.records import Plan, PlayOutcome
 from puzzlepilot.pilot.session import carry_out
 from puzzlepilot.study.intervals import of_share
 from tests.support import minesweepers
@@ -45,7 +44,7 @@ TRIALS = {
     ),
     "winemine": Trial(partial(minesweepers.winemine, columns=30, mines=99)),
 }
-Played = tuple[Outcome, str | None]
+Played = tuple[PlayOutcome, str | None]
 """What the pilot reports, and what the game says."""
 
 
@@ -53,7 +52,7 @@ def run(x: XServer, trial: Trial, plan: Plan) -> list[Played]:
     played: list[Played] = []
     with trial.launch(x) as game, open_desktop() as desktop:
 
-        def report(outcome: Outcome) -> None:  # Called before the next game is started.
+        def report(outcome: PlayOutcome) -> None:  # Called before the next game is started.
             with suppress(TimeoutError):
                 until(game.result, "the game's result", patience=10)
             played.append((outcome, game.result()))

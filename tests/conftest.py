@@ -13,7 +13,7 @@ from training.corpus import ABSENT, CORPUS
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-class Outcome(NamedTuple):
+class CommandRun(NamedTuple):
     status: int
     out: str
     err: str
@@ -58,13 +58,13 @@ def either_solver(request, monkeypatch):
 
 @pytest.fixture
 def cli(capsys, monkeypatch):
-    """Runs the command in this process: `cli("solve", path, stdin="...")` gives an `Outcome`."""
+    """Runs the command in this process: `cli("solve", path, stdin="...")` gives a `CommandRun`."""
     from puzzlepilot.cli.main import run
 
     def call(*arguments, stdin=b"", command=run):
         data = stdin.encode() if isinstance(stdin, str) else stdin
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
         status = command([str(argument) for argument in arguments])
-        return Outcome(status, *capsys.readouterr())
+        return CommandRun(status, *capsys.readouterr())
 
     return call

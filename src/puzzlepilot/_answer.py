@@ -137,6 +137,7 @@ def doubts(board: Board) -> list[str]:
 
 
 def _line(origin: Origin, game: str | None, status: str, board: Board | None) -> dict[str, Any]:
+    """The keys that every `--json` line about a board has."""
     line: dict[str, Any] = {
         "source": origin.source,
         "game": game,

@@ -15,6 +15,7 @@ def describe() -> str:
 
 
 def _loads() -> bool:
+    """Whether the extension is installed and can be imported."""
     if find_spec("puzzlepilot._native") is None:
         return False
     try:

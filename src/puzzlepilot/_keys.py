@@ -31,7 +31,7 @@ def key_combination(text: str) -> str:
 
 
 def keysym_name(key: str) -> str:
-    """What X11 and Wayland call the key."""
+    """The name that X11 and Wayland give this key."""
     special = {"ctrl": "Control_L", "shift": "Shift_L", "alt": "Alt_L", "super": "Super_L"}
     special |= {"enter": "Return", "space": "space"}
     return special.get(key) or (key if len(key) == 1 else key.capitalize())

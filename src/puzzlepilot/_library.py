@@ -14,7 +14,7 @@ from puzzlepilot.board import Board, Origin
 from puzzlepilot.errors import InputError
 from puzzlepilot.inputs.boards import item_from_dict
 from puzzlepilot.inputs.item import Item, item_from_picture
-from puzzlepilot.inputs.sources import items_in_stream, items_of, single
+from puzzlepilot.inputs.sources import items_in_stream, items_of, only_item
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -79,20 +79,21 @@ def solve(source: Source, *, game: str | None = None, **settings: Any) -> Answer
 
 
 def _item(source: Source, game: str | None) -> Item:
+    """The one board in any kind of source."""
     games = candidates(game)
     if isinstance(source, Board):
         if game_named(source.game) not in games:
             raise InputError(f"this is a board of {source.game}, not of {games[0].name}")
         return Item(game_named(source.game), source)
     if isinstance(source, Mapping):
-        return single(iter([item_from_dict(source, Origin(), games)]))
+        return only_item(iter([item_from_dict(source, Origin(), games)]))
     if isinstance(source, bytes):
-        return single(items_in_stream(io.BytesIO(source), None, games))
+        return only_item(items_in_stream(io.BytesIO(source), None, games))
     if not isinstance(source, str | os.PathLike):
         return item_from_picture(lambda: _picture(source), None, games)
     name = os.fspath(source)
     try:
-        return single(items_of(name, games))
+        return only_item(items_of(name, games))
     except InputError as error:
         if "\n" not in name:
             error.args = (f"{name}: {error}",)

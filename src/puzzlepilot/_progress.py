@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 _FIRST_AFTER = 0.5
+"""Seconds before any progress is shown."""
 _LINE_EVERY = 10.0
+"""Seconds between plain lines."""
 
 
 @contextmanager

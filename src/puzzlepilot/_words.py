@@ -15,12 +15,12 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
-    """`a, b and c`."""
+    """The items joined as in `a, b and c`."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """`1 move`, `2 moves`."""
+    """A count with its noun, as in `1 move` and `2 moves`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 

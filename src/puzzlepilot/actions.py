@@ -112,17 +112,18 @@ class Player(ABC):
     """Seconds between a move, a press and a release, until clicks get lost or the user sets it."""
 
     @abstractmethod
-    def decide(self, reading: Reading[Any]) -> Decision: ...
+    def decide(self, reading: Reading[Any]) -> Decision:
+        """What to do next, given a reading on which two looks have agreed."""
 
     def unseen(self) -> Wait | Finish | Stop:
         """The decision when the window shows no board, as under a dialog."""
         return Wait("the board is no longer in view")
 
     def review(self, picture: Picture, reading: Reading[Any]) -> Reading[Any]:
-        """Each new frame's reading, bettered by what play has shown.
+        """Correct a new frame's reading by what play has shown so far.
 
-        `decide` gets the result, and so does the reader, as `previous` for the next frame.
-        The same picture comes twice only after a step that failed, and so has lasted.
+        `decide` gets the result, and so does the reader, as `previous` for the next frame. The same
+        picture comes twice only after a failed step, so it is no passing frame of an animation.
         """
         return reading
 
@@ -141,7 +142,8 @@ class Player(ABC):
 class Controls(Protocol):
     """A game's `controls` part."""
 
-    def player(self, settings: Any) -> Player: ...
+    def player(self, settings: Any) -> Player:
+        """A player for one game. `settings` is an instance of `Game.settings`."""
 
 
 class SimulatedGame(Protocol):
@@ -170,4 +172,5 @@ class Simulator(Protocol):
     def deal(self, seed: int) -> Board:
         """A position worth solving."""
 
-    def table(self, seed: int) -> SimulatedGame: ...
+    def table(self, seed: int) -> SimulatedGame:
+        """A playable copy of the game, dealt from this seed."""

@@ -141,9 +141,9 @@ def test_solution_and_reading_can_be_drawn(game: Game) -> None:
 def test_it_is_played_to_the_end(game: Game) -> None:
     if not game.has("simulate", "table"):
         pytest.skip("it has no playable copy")
-    rehearsal = play_simulated(game, seed=1)
-    assert rehearsal.outcome.result == rehearsal.result, rehearsal.outcome.message
-    assert rehearsal.outcome.moves > 0
+    simulation = play_simulated(game, seed=1)
+    assert simulation.outcome.result == simulation.result, simulation.outcome.message
+    assert simulation.outcome.moves > 0
 
 
 def test_damaged_json_raises_only_our_errors(game: Game) -> None:

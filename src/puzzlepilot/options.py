@@ -25,6 +25,8 @@ SOLVING = ("solve", "play", "ui")
 
 
 class Option(NamedTuple):
+    """What `option` declares about a setting; see there."""
+
     help: str
     parse: Callable[[str], Any] | None
     metavar: str | None

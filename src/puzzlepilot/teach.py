@@ -19,7 +19,7 @@ from puzzlepilot.errors import InputError, NoBoardError, OutputError
 from puzzlepilot.game import Board, Game
 from puzzlepilot.geometry import Cell
 from puzzlepilot.inputs.jsontext import board_file
-from puzzlepilot.inputs.sources import items_of, pictures_in, single
+from puzzlepilot.inputs.sources import items_of, only_item, pictures_in
 from puzzlepilot.vision.memory import Examples, save_model, taught_folder
 from puzzlepilot.vision.picture import Picture, Pixels
 
@@ -39,11 +39,12 @@ def board_file_for(picture: Path, game: Game) -> Path | None:
 
 
 def load_lesson(picture: Path, game: Game) -> Lesson:
+    """A screenshot with the board in the file beside it."""
     label = board_file_for(picture, game)
     if label is None:
         raise InputError(f"there is no {picture.with_suffix('.json').name} beside it")
     try:
-        board = single(items_of(str(label), [game])).board
+        board = only_item(items_of(str(label), [game])).board
     except InputError as error:
         raise InputError(f"{label.name}: {error}") from None
     return Lesson(Picture.open(picture), board)
@@ -69,15 +70,15 @@ def kept_pictures(game: Game) -> list[Path]:
 
 def learn(game: Game, warn: Callable[[str], None]) -> int:
     """Build the model from all the user's examples. Returns how many it could use."""
-    cut = []
+    tile_sets = []
     for path in kept_pictures(game):
         try:
-            cut.append(game.read.examples(*load_lesson(path, game)))
+            tile_sets.append(game.read.examples(*load_lesson(path, game)))
         except InputError as error:
             warn(f"left out {path}: {error}")
-    if cut:
-        save_model(game.name, _merged(cut))
-    return len(cut)
+    if tile_sets:
+        save_model(game.name, _merged(tile_sets))
+    return len(tile_sets)
 
 
 def misread_cells(game: Game, lesson: Lesson) -> list[Cell]:
@@ -91,7 +92,7 @@ def misread_cells(game: Game, lesson: Lesson) -> list[Cell]:
 
 
 def looks_mislabelled(game: Game, lesson: Lesson) -> bool:
-    """Whether the reader is sure of this picture, and yet sees a very different board."""
+    """Whether the reader is sure of this picture, yet differs on over a fifth of the cells."""
     try:
         reading = game.read.read(lesson.picture)
     except NoBoardError:
@@ -118,10 +119,10 @@ def _examples_folder(game: Game) -> Path:
     return taught_folder(game.name) / "examples"
 
 
-def _merged(cut: Iterable[Mapping[str, Examples]]) -> dict[str, Examples]:
-    """Each distinct tile once. Where two lessons disagree on a tile, the later one holds."""
+def _merged(tile_sets: Iterable[Mapping[str, Examples]]) -> dict[str, Examples]:
+    """Each distinct tile once. Where two pictures' labels disagree on a tile, the later holds."""
     distinct: dict[str, dict[bytes, tuple[Pixels, str]]] = {}
-    for memories in cut:
+    for memories in tile_sets:
         for name, examples in memories.items():
             for tile, label in zip(*examples, strict=True):
                 distinct.setdefault(name, {})[tile.tobytes()] = tile, label

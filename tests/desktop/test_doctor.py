@@ -4,7 +4,7 @@ import pytest
 
 pytest.importorskip("Xlib")
 
-from puzzlepilot.desktop import checkup
+from puzzlepilot.desktop import diagnosis
 from puzzlepilot.desktop.x11 import X11Desktop
 from tests.support.xserver import x_server
 
@@ -45,7 +45,7 @@ def misplaced(capture):
 def test_a_fault_is_named_with_its_fix(x, cli, monkeypatch, method, spoil, check, words):
     x.desktop.move((700, 500))
     if words in ("unlock the screen", "did not arrive"):  # These are found by waiting in vain.
-        monkeypatch.setattr(checkup, "PATIENCE", 2)
+        monkeypatch.setattr(diagnosis, "PATIENCE", 2)
     monkeypatch.setattr(X11Desktop, method, spoil(getattr(X11Desktop, method)))
     outcome = cli("doctor", "--json")
     last = outcome.lines[-1]

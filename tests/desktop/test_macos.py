@@ -104,13 +104,13 @@ class Quartz:
         return 1 << 16  # Caps Lock, which is no modifier of ours.
 
     def CGEventTapCreate(self, where, order, options, mask, callback, context):
-        self.hear = callback
+        self.receive = callback
         return "tap" if self.may_listen else None
 
     def CFRunLoopRunInMode(self, mode, seconds, once):
         if not self.pending:
             return "kCFRunLoopRunTimedOut"
-        self.hear(None, self.kCGEventKeyDown, self.pending.pop(0), None)
+        self.receive(None, self.kCGEventKeyDown, self.pending.pop(0), None)
         return "kCFRunLoopRunHandledSource"
 
     def CGEventGetIntegerValueField(self, event, field):

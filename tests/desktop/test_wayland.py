@@ -8,8 +8,8 @@ if sys.platform != "linux":
     pytest.skip("Wayland runs on Linux", allow_module_level=True)
 
 import puzzlepilot
-from puzzlepilot.desktop import open_desktop, wayland
-from puzzlepilot.desktop.checkup import check_desktop
+from puzzlepilot.desktop import open_desktop, wlroots
+from puzzlepilot.desktop.diagnosis import check_desktop
 from puzzlepilot.errors import SetupError
 from tests.support import lamps
 from tests.support.standin import StandIn
@@ -41,7 +41,7 @@ def await_window():
 
 
 def test_doctor(backend):
-    findings = {finding.check: finding for finding in check_desktop()}
+    findings = {result.check: result for result in check_desktop()}
     assert backend in findings["desktop"].message
     assert findings["capture"].status == findings["click"].status == "ok"
     assert findings["stopping"].status == "note"
@@ -83,7 +83,7 @@ def test_a_missing_program_is_named(compositor, monkeypatch):
 def test_a_desktop_without_a_virtual_pointer_is_reached_through_xwayland(
     compositor, only_lamps, monkeypatch
 ):
-    monkeypatch.setattr(wayland, "POINTERS", "not offered, as on GNOME and KDE")
+    monkeypatch.setattr(wlroots, "POINTERS", "not offered, as on GNOME and KDE")
     table = lamps.LampTable()
     with StandIn(table) as window:
         with open_desktop() as desktop:
@@ -104,7 +104,7 @@ def test_a_second_monitor_with_its_own_scale(only_lamps, scale):
         swaymsg(f"output HEADLESS-2 resolution 1200x900 scale {scale} position -900 50")
         swaymsg("output HEADLESS-1 position 0 0")
         swaymsg("focus output HEADLESS-2")
-        findings = {finding.check: finding for finding in check_desktop()}
+        findings = {result.check: result for result in check_desktop()}
         assert f"at {scale} pixels" in findings["capture"].message
         assert findings["click"].status == "ok"
         swaymsg("output HEADLESS-2 position 1280 50")  # XWayland takes no clicks left of zero.

@@ -5,7 +5,7 @@ import pytest
 
 
 @pytest.fixture
-def own_agent(tmp_path, monkeypatch):
+def custom_agent(tmp_path, monkeypatch):
     """Writes `mine.py` in a fresh current folder. Returns the name of its function `turn`."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))

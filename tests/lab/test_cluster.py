@@ -60,12 +60,12 @@ def address_in(path):
         return None
 
 
-def test_a_killed_worker_and_a_killed_scheduler_lose_no_game(cli, own_agent, launch, tmp_path):
+def test_a_killed_worker_and_a_killed_scheduler_lose_no_game(cli, custom_agent, launch, tmp_path):
     card = tmp_path / "scheduler.json"
     scheduler = launch("scheduler", "--port", 0, "--scheduler-file", card)
     address = wait_for(lambda: address_in(card))
     workers = [launch("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
-    agents = f"{own_agent(STALLING)},greedy"
+    agents = f"{custom_agent(STALLING)},greedy"
     words = ("minesweeper", "--agents", agents, "--board", "6x6/4", "--games", 300)
 
     with start(*words, "--cluster", address) as run:

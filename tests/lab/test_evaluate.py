@@ -22,8 +22,8 @@ def small(agents="simple,greedy", **more):
 def test_json_has_a_line_for_each_agent_and_setting(cli):
     outcome = cli(*SMALL, "--agents", "simple, Greedy,simple", "--jokers", "0,5%", "--json")
     assert (outcome.status, outcome.err) == (0, "")
-    points = [(line["agent"], line["jokers"]) for line in outcome.lines]
-    assert points == [("simple", 0), ("greedy", 0), ("simple", 0.05), ("greedy", 0.05)]
+    configurations = [(line["agent"], line["jokers"]) for line in outcome.lines]
+    assert configurations == [("simple", 0), ("greedy", 0), ("simple", 0.05), ("greedy", 0.05)]
     for line in outcome.lines:
         assert line["interval"][0] <= line["wins"] / line["games"] <= line["interval"][1]
         assert line["seconds_per_game"] > 0 and 0 < line["revealed"]["mean"] <= 31

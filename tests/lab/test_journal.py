@@ -18,9 +18,9 @@ def played(monkeypatch):
     """The numbers of the games that this process plays. Reports are left out, being slow."""
     numbers, play = [], workers.play_batch
 
-    def spy(point, first, count):
+    def spy(configuration, first, count):
         numbers.extend(range(first, first + count))
-        return play(point, first, count)
+        return play(configuration, first, count)
 
     monkeypatch.setattr(workers, "play_batch", spy)
     monkeypatch.setattr(report, "write_all", lambda *_: None)
@@ -48,9 +48,9 @@ def test_other_settings_share_the_folder_but_no_games(tmp_path, played, change):
     assert len(played) == 90
 
 
-def test_an_edited_agent_starts_afresh(tmp_path, played, own_agent):
+def test_an_edited_agent_starts_afresh(tmp_path, played, custom_agent):
     for pick in ("min", "min", "max"):
-        run(tmp_path, own_agent(f"def turn(game): return {pick}(game.covered)"))
+        run(tmp_path, custom_agent(f"def turn(game): return {pick}(game.covered)"))
     assert len(played) == 60
 
 
@@ -116,8 +116,8 @@ def test_a_folder_that_cannot_be_made_is_refused_before_any_game(tmp_path, playe
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
-def test_a_stopped_command_resumes_with_no_folder_named(cli, own_agent, home, played, stop):
-    agent = own_agent("""
+def test_a_stopped_command_resumes_with_no_folder_named(cli, custom_agent, home, played, stop):
+    agent = custom_agent("""
         import itertools, os, pathlib, time
         turns = itertools.count()
         def turn(game):

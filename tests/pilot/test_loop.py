@@ -19,12 +19,12 @@ from tests.support import lamps
 pytestmark = pytest.mark.usefixtures("only_lamps")
 
 
-class Stage(SimulatedDesktop):
-    """`cues[n]` happens just after the nth release; `lose(n)` says if that click goes missing."""
+class ScriptedDesktop(SimulatedDesktop):
+    """`events[n]` happens just after the nth release; `lose(n)` says if that click goes missing."""
 
-    def __init__(self, cues=None, lose=lambda number: False):
+    def __init__(self, events=None, lose=lambda number: False):
         super().__init__(lamps.LampTable())
-        self.cues, self.lose = cues or {}, lose
+        self.events, self.lose = events or {}, lose
         self.presses, self.holds, self.visited = 0, [], []
         self.covered = self.escape = self.closed = self.modifier = False
         self.raises, self.focus = 0, self.window.id
@@ -37,8 +37,8 @@ class Stage(SimulatedDesktop):
             self.holds[-1] = self.now() - self.holds[-1]
         if not self.lose(self.presses):
             super().button(button, down)
-        if not down and self.presses in self.cues:
-            self.cues[self.presses](self)
+        if not down and self.presses in self.events:
+            self.events[self.presses](self)
 
     def move(self, point):
         self.visited.append(point)
@@ -71,7 +71,7 @@ class Stage(SimulatedDesktop):
 
 
 def sets(**changes):
-    return lambda stage: vars(stage).update(changes)
+    return lambda desktop: vars(desktop).update(changes)
 
 
 @pytest.fixture
@@ -81,246 +81,248 @@ def script(monkeypatch):
     def use(*decisions):
         left = list(decisions)
         monkeypatch.setattr(
-            lamps.Snuffer, "decide", lambda *_: left.pop(0) if left[1:] else left[0]
+            lamps.LampPlayer, "decide", lambda *_: left.pop(0) if left[1:] else left[0]
         )
 
     return use
 
 
 def test_plays_several_games_and_parks_the_pointer():
-    stage = Stage()
-    stage.play(games=3)
-    assert [(o.result, o.moves) for o in stage.outcomes] == [("won", 8)] * 3
-    assert stage.table.result == "won" and stage.presses == 3 * 8 + 2
-    assert not lamps.ROW.contains(stage.pointer()) and not lamps.AGAIN.contains(stage.pointer())
-    assert list(stage.outcomes[0].to_dict()) == ["game", "result", "moves", "seconds"]
+    desktop = ScriptedDesktop()
+    desktop.play(games=3)
+    assert [(o.result, o.moves) for o in desktop.outcomes] == [("won", 8)] * 3
+    assert desktop.table.result == "won" and desktop.presses == 3 * 8 + 2
+    assert not lamps.ROW.contains(desktop.pointer()) and not lamps.AGAIN.contains(desktop.pointer())
+    assert list(desktop.outcomes[0].to_dict()) == ["game", "result", "moves", "seconds"]
 
 
 def test_lost_clicks_are_made_again_at_a_slower_pace():
-    stage = Stage(lose=lambda number: number in (1, 4, 5))
-    assert stage.play().result == stage.table.result == "won"
-    assert stage.holds[5] > 3 * stage.holds[0]
+    desktop = ScriptedDesktop(lose=lambda number: number in (1, 4, 5))
+    assert desktop.play().result == desktop.table.result == "won"
+    assert desktop.holds[5] > 3 * desktop.holds[0]
 
 
 def test_the_pace_slows_until_a_game_that_needs_long_clicks_takes_them():
-    stage = Stage()
-    stage.lose = lambda _: len(stage.holds) < 2 or stage.holds[-2] < 0.04
-    assert stage.play().result == stage.table.result == "won"
+    desktop = ScriptedDesktop()
+    desktop.lose = lambda _: len(desktop.holds) < 2 or desktop.holds[-2] < 0.04
+    assert desktop.play().result == desktop.table.result == "won"
 
 
 def test_a_delay_comes_before_the_first_look():
-    stage = Stage()
-    capture, looks = stage.capture, []
-    stage.capture = lambda window: (looks.append(stage.now()), capture(window))[1]
-    assert stage.play(delay=3).result == "won" and looks[0] == 3
+    desktop = ScriptedDesktop()
+    capture, looks = desktop.capture, []
+    desktop.capture = lambda window: (looks.append(desktop.now()), capture(window))[1]
+    assert desktop.play(delay=3).result == "won" and looks[0] == 3
 
 
 def test_the_users_pace_is_kept():
-    stage = Stage()
-    stage.play(pace=0.2)
-    assert min(stage.holds) == pytest.approx(0.2)
+    desktop = ScriptedDesktop()
+    desktop.play(pace=0.2)
+    assert min(desktop.holds) == pytest.approx(0.2)
 
 
 def test_a_still_picture_stops_the_run_and_is_saved(home):
-    stage = Stage(lose=lambda _: True)
-    outcome = stage.play()
+    desktop = ScriptedDesktop(lose=lambda _: True)
+    outcome = desktop.play()
     assert (outcome.result, outcome.cause) == ("stopped", "stuck")
-    assert stage.presses == 2 * MOST_FAILURES
+    assert desktop.presses == 2 * MOST_FAILURES
     (folder,) = (home / "stuck").iterdir()
     assert "does not answer" in outcome.message and str(folder) in outcome.message
     assert sorted(path.name for path in folder.iterdir()) == ["debug.png", "frame.png"]
 
 
 def test_a_window_that_moves_in_the_middle_of_a_step_gets_no_stray_click():
-    stage = Stage({1: sets(corner=(-40, 0)), 4: sets(corner=(-1500, 33))})
-    assert stage.play().result == stage.table.result == "won"
-    assert stage.presses == 8
+    desktop = ScriptedDesktop({1: sets(corner=(-40, 0)), 4: sets(corner=(-1500, 33))})
+    assert desktop.play().result == desktop.table.result == "won"
+    assert desktop.presses == 8
 
 
-def test_a_board_that_moves_during_a_long_thought_is_looked_at_again(monkeypatch):
-    stage, decide = Stage(), lamps.Snuffer.decide
+def test_a_board_that_moves_during_a_slow_decision_is_looked_at_again(monkeypatch):
+    desktop, decide = ScriptedDesktop(), lamps.LampPlayer.decide
 
     def slowly(player, reading):
-        stage.sleep(1)
-        if stage.presses == 2:
-            stage.table.shift = 20
+        desktop.sleep(1)
+        if desktop.presses == 2:
+            desktop.table.shift = 20
         return decide(player, reading)
 
-    monkeypatch.setattr(lamps.Snuffer, "decide", slowly)
-    stage.table.shift = -20
-    assert stage.play().result == stage.table.result == "won"
+    monkeypatch.setattr(lamps.LampPlayer, "decide", slowly)
+    desktop.table.shift = -20
+    assert desktop.play().result == desktop.table.result == "won"
 
 
-def test_a_frame_that_shows_only_once_is_not_believed():
-    stage = Stage()
-    capture, looks = stage.capture, []
+def test_a_frame_that_shows_only_once_is_not_acted_on():
+    desktop = ScriptedDesktop()
+    capture, looks = desktop.capture, []
 
     def flickering(window):
         looks.append(None)
-        truth = stage.table.colours
+        truth = desktop.table.colours
         if len(looks) % 3 == 0:
-            stage.table.colours = [lamps.LIT] * lamps.COUNT
+            desktop.table.colours = [lamps.LIT] * lamps.COUNT
         shot = capture(window)
-        stage.table.colours = truth
+        desktop.table.colours = truth
         return shot
 
-    stage.capture = flickering
-    assert stage.play().result == stage.table.result == "won"
+    desktop.capture = flickering
+    assert desktop.play().result == desktop.table.result == "won"
 
 
 def test_a_covered_board_is_raised_and_not_clicked_meanwhile():
-    stage = Stage({3: sets(covered=True)})
-    stage.activate = lambda _: vars(stage).update(covered=False, presses_when_raised=stage.presses)
-    assert stage.play().result == stage.table.result == "won"
-    assert stage.presses_when_raised == 3
+    desktop = ScriptedDesktop({3: sets(covered=True)})
+    desktop.activate = lambda _: vars(desktop).update(
+        covered=False, presses_when_raised=desktop.presses
+    )
+    assert desktop.play().result == desktop.table.result == "won"
+    assert desktop.presses_when_raised == 3
 
 
 def test_the_pilot_does_not_fight_for_the_front():
-    stage = Stage({3: sets(covered=True)})
-    assert "covered" in stage.play().message
-    assert (stage.presses, stage.raises) == (3, 3)
+    desktop = ScriptedDesktop({3: sets(covered=True)})
+    assert "covered" in desktop.play().message
+    assert (desktop.presses, desktop.raises) == (3, 3)
 
 
 def test_nothing_is_clicked_while_a_modifier_is_down():
-    stage = Stage({1: sets(modifier=True)})
-    assert "held down" in stage.play().message and stage.presses == 1
+    desktop = ScriptedDesktop({1: sets(modifier=True)})
+    assert "held down" in desktop.play().message and desktop.presses == 1
 
 
 @pytest.mark.parametrize(
-    ("cue", "cause", "words"),
+    ("event", "cause", "words"),
     [
         (sets(escape=True), "user", "Esc"),
-        (lambda stage: stage.move((300, 110)), "user", "mouse was moved"),
+        (lambda desktop: desktop.move((300, 110)), "user", "mouse was moved"),
         (sets(closed=True), "stuck", "closed"),
     ],
 )
-def test_stops_before_the_next_click(cue, cause, words):
-    stage = Stage({3: cue})
-    outcome = stage.play(games=5)
+def test_stops_before_the_next_click(event, cause, words):
+    desktop = ScriptedDesktop({3: event})
+    outcome = desktop.play(games=5)
     assert (outcome.result, outcome.cause, outcome.moves) == ("stopped", cause, 2)
-    assert words in outcome.message and stage.presses == 3 and not stage.held()
+    assert words in outcome.message and desktop.presses == 3 and not desktop.held()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="a process cannot send itself Ctrl-C there")
 def test_ctrl_c_during_a_press_still_releases_the_button():
-    stage = Stage()
-    sleep = stage.sleep
+    desktop = ScriptedDesktop()
+    sleep = desktop.sleep
 
     def interrupted(seconds):
-        if stage.held():
+        if desktop.held():
             signal.raise_signal(signal.SIGINT)
         sleep(seconds)
 
-    stage.sleep = interrupted
+    desktop.sleep = interrupted
     with pytest.raises(KeyboardInterrupt):
-        stage.play()
-    assert not stage.held() and stage.presses == 1
-    assert stage.outcomes[0].cause == "user"
+        desktop.play()
+    assert not desktop.held() and desktop.presses == 1
+    assert desktop.outcomes[0].cause == "user"
 
 
 def test_a_pointer_that_is_reported_late_is_not_taken_for_the_user():
-    stage = Stage()
-    move, pointer, late = stage.move, stage.pointer, []
-    stage.move = lambda point: (late.extend([pointer()] * 2), move(point))
-    stage.pointer = lambda: late.pop() if late else pointer()
-    stage.monitors = lambda: as_monitors([Box(0, 0, 999, 999)])
-    assert stage.play().result == "won"
+    desktop = ScriptedDesktop()
+    move, pointer, late = desktop.move, desktop.pointer, []
+    desktop.move = lambda point: (late.extend([pointer()] * 2), move(point))
+    desktop.pointer = lambda: late.pop() if late else pointer()
+    desktop.monitors = lambda: as_monitors([Box(0, 0, 999, 999)])
+    assert desktop.play().result == "won"
 
 
 def test_an_unsure_cell_is_never_clicked():
-    stage = Stage()
-    stage.table.colours[3] = lamps.SMUDGED
-    assert "(0,3), which could not be read for sure" in stage.play().message
-    assert stage.presses == 2
+    desktop = ScriptedDesktop()
+    desktop.table.colours[3] = lamps.SMUDGED
+    assert "(0,3), which could not be read for sure" in desktop.play().message
+    assert desktop.presses == 2
 
 
 @pytest.mark.parametrize("target", [(5, 5), "quit"])
 def test_only_cells_and_declared_controls_are_clicked(script, target):
     script(Step([Click((0, 0)), Click(target)], bool))
-    stage = Stage()
-    assert stage.play().cause == "stuck" and stage.presses == 0
+    desktop = ScriptedDesktop()
+    assert desktop.play().cause == "stuck" and desktop.presses == 0
 
 
 def test_a_control_outside_the_window_is_not_clicked(script, monkeypatch):
-    stage = Stage()
-    stage.table.frame()
+    desktop = ScriptedDesktop()
+    desktop.table.frame()
     monkeypatch.setattr(lamps, "AGAIN", lamps.AGAIN.moved(0, 100))
     script(Step([Click("again")], bool))
-    assert "outside its window" in stage.play().message and stage.presses == 0
+    assert "outside its window" in desktop.play().message and desktop.presses == 0
 
 
 def test_keys_and_swipes(script):
     script(
         Step([Press("ctrl+n"), Swipe((0, 0), "right"), Swipe((0, 0), "up")], bool), Finish("won")
     )
-    stage = Stage()
-    stage.play()
-    assert stage.table.keys == ["ctrl+n"]
-    assert stage.table.swipes == [((40, 40), (100, 40)), ((40, 40), (40, 10))]
+    desktop = ScriptedDesktop()
+    desktop.play()
+    assert desktop.table.keys == ["ctrl+n"]
+    assert desktop.table.swipes == [((40, 40), (100, 40)), ((40, 40), (40, 10))]
 
 
 def test_keys_go_to_no_other_window(script):
     script(Step([Press("n")], bool))
-    stage = Stage()
-    stage.focus = 7
-    assert "keyboard focus" in stage.play().message and not stage.table.keys
+    desktop = ScriptedDesktop()
+    desktop.focus = 7
+    assert "keyboard focus" in desktop.play().message and not desktop.table.keys
 
 
 def test_waiting_has_an_end(script):
     script(Wait("the deal is not over", patience=3))
-    outcome = Stage().play()
+    outcome = ScriptedDesktop().play()
     assert outcome.message.startswith("the deal is not over") and 3 < outcome.seconds < 4
 
 
 def test_a_player_can_stop(script):
     script(Stop("no way on"))
-    assert Stage().play().message.startswith("no way on")
+    assert ScriptedDesktop().play().message.startswith("no way on")
 
 
 def test_a_board_that_vanishes_is_not_clicked():
-    stage = Stage({2: lambda stage: vars(stage.table).update(hidden=True)})
-    assert "no longer in view" in stage.play().message and stage.presses == 2
+    desktop = ScriptedDesktop({2: lambda desktop: vars(desktop.table).update(hidden=True)})
+    assert "no longer in view" in desktop.play().message and desktop.presses == 2
 
 
 def test_a_game_that_was_over_already_is_not_counted():
-    stage = Stage()
-    stage.table.colours = [lamps.DARK] * lamps.COUNT
-    assert "already won" in stage.play().message
-    assert stage.play(games=1).moves == 8 and len(stage.outcomes) == 1
+    desktop = ScriptedDesktop()
+    desktop.table.colours = [lamps.DARK] * lamps.COUNT
+    assert "already won" in desktop.play().message
+    assert desktop.play(games=1).moves == 8 and len(desktop.outcomes) == 1
 
 
 def test_a_finish_may_leave_a_new_game_ready(script):
     script(Step([Click((0, 0))], bool), Finish("won", then="restart"))
-    stage = Stage()
-    assert stage.play().result == "won" and len(stage.outcomes) == 1
-    assert stage.table.colours == [lamps.LIT] * lamps.COUNT and stage.presses == 2
+    desktop = ScriptedDesktop()
+    assert desktop.play().result == "won" and len(desktop.outcomes) == 1
+    assert desktop.table.colours == [lamps.LIT] * lamps.COUNT and desktop.presses == 2
 
 
 def test_a_next_game_that_does_not_come_is_reported():
-    stage = Stage(lose=lambda number: number > 8)
-    assert "could not be started" in stage.play(games=2).message
-    assert [outcome.result for outcome in stage.outcomes] == ["won", "stopped"]
+    desktop = ScriptedDesktop(lose=lambda number: number > 8)
+    assert "could not be started" in desktop.play(games=2).message
+    assert [outcome.result for outcome in desktop.outcomes] == ["won", "stopped"]
 
 
 def test_a_dry_run_visits_each_move_and_clicks_nothing():
-    stage = Stage()
-    outcome = stage.play(dry_run=True, delay=5)
-    assert (outcome.cause, outcome.moves, stage.presses) == ("dry run", 8, 0)
-    assert {(40 + 40 * lamp, 40) for lamp in range(8)} <= set(stage.visited)
-    assert stage.now() > 5 and str(outcome) == f"{outcome.game}: {outcome.message}"
+    desktop = ScriptedDesktop()
+    outcome = desktop.play(dry_run=True, delay=5)
+    assert (outcome.cause, outcome.moves, desktop.presses) == ("dry run", 8, 0)
+    assert {(40 + 40 * lamp, 40) for lamp in range(8)} <= set(desktop.visited)
+    assert desktop.now() > 5 and str(outcome) == f"{outcome.game}: {outcome.message}"
 
 
-def test_a_game_that_never_began_is_not_in_the_tally(cli, monkeypatch):
-    stage = Stage(lose=lambda number: number > 8)
-    monkeypatch.setattr("puzzlepilot.desktop.open_desktop", lambda: stage)
+def test_a_game_that_never_began_is_not_counted_in_the_summary(cli, monkeypatch):
+    desktop = ScriptedDesktop(lose=lambda number: number > 8)
+    monkeypatch.setattr("puzzlepilot.desktop.open_desktop", lambda: desktop)
     outcome = cli("play", "--games", 3)
     assert outcome.status == 1 and "won 1 of 1 game in" in outcome.err
 
 
 def test_the_pointer_rests_longer_for_a_game_that_drops_a_click_that_it_leaves():
-    stage, pending = Stage(), []
-    click, move, sleep = stage.table.click, stage.move, stage.sleep
-    stage.table.click = lambda *given: pending.append((stage.now(), given))
+    desktop, pending = ScriptedDesktop(), []
+    click, move, sleep = desktop.table.click, desktop.move, desktop.sleep
+    desktop.table.click = lambda *given: pending.append((desktop.now(), given))
 
     def leave(point):
         if not lamps.ROW.contains(point):
@@ -329,13 +331,13 @@ def test_the_pointer_rests_longer_for_a_game_that_drops_a_click_that_it_leaves()
 
     def catch_up(seconds):
         sleep(seconds)
-        while pending and stage.now() - pending[0][0] > 0.15:
+        while pending and desktop.now() - pending[0][0] > 0.15:
             click(*pending.pop(0)[1])
 
-    stage.move, stage.sleep = leave, catch_up
-    assert stage.play().result == stage.table.result == "won"
+    desktop.move, desktop.sleep = leave, catch_up
+    assert desktop.play().result == desktop.table.result == "won"
 
 
 def test_a_game_that_our_first_step_ends_is_ours_though_the_step_was_not_confirmed(script):
     script(Step([Click((0, 0))], lambda _: False), Finish("lost"))
-    assert Stage().play().result == "lost"
+    assert ScriptedDesktop().play().result == "lost"

@@ -1,12 +1,12 @@
-"""A run on disk, its replay, and the film of a rehearsal."""
+"""A run on disk, its replay, and the film of a simulated game."""
 
 import pytest
 from PIL import Image
 
 from puzzlepilot.desktop.simulated import SimulatedDesktop
-from puzzlepilot.pilot import play_simulated
 from puzzlepilot.pilot.records import Plan
 from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.pilot.simulation import play_simulated
 from tests.support import lamps
 
 pytestmark = pytest.mark.usefixtures("only_lamps")
@@ -55,7 +55,7 @@ def test_a_damaged_recording_is_named(cli, tmp_path, spoil, words):
     assert outcome.status == 2 and words in outcome.err and "a fault in" not in outcome.err
 
 
-def test_a_rehearsal_is_filmed_from_first_to_last(tmp_path):
+def test_a_simulated_game_is_filmed_from_first_to_last(tmp_path):
     play_simulated(lamps.GAME).save(tmp_path / "film.gif")
     with Image.open(tmp_path / "film.gif") as film:
         assert film.n_frames > lamps.COUNT

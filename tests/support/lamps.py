@@ -47,16 +47,16 @@ def read(picture, previous=None):
     )
 
 
-class Answer(Solution):
+class LampSolution(Solution):
     def hints(self):
         return [Hint("put out", [cell]) for cell in self.moves]
 
 
 def solve(board, settings):
-    return Answer(board, "ok", sorted(board.lit))
+    return LampSolution(board, "ok", sorted(board.lit))
 
 
-class Snuffer(Player):
+class LampPlayer(Player):
     pace = 0.002
 
     def decide(self, reading):
@@ -71,7 +71,7 @@ class Snuffer(Player):
 
 
 def player(settings):
-    return Snuffer()
+    return LampPlayer()
 
 
 class LampTable:

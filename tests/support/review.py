@@ -6,15 +6,15 @@ from contextlib import contextmanager
 
 import puzzlepilot
 from puzzlepilot._registry import games
-from puzzlepilot.web.desk import Desk
 from puzzlepilot.web.routes import application
 from puzzlepilot.web.server import serving
+from puzzlepilot.web.service import ReviewService
 from tests.support.xserver import need
 
 
 def server():
     """A context manager that gives the guard, which knows the address."""
-    return serving(application(Desk(games(), {})))
+    return serving(application(ReviewService(games(), {})))
 
 
 @contextmanager

@@ -145,7 +145,7 @@ def test_a_missed_square_can_be_added_in_an_empty_row(page):
     says(page, "verdict", "1 move to play")
 
 
-def test_an_unsure_cell_is_marked_and_teaching_settles_it(page):
+def test_an_unsure_cell_is_marked_and_teaching_makes_it_sure(page):
     pick_file(page, screenshot(odd=(2, 2)), "shot.png")
     says(page, "unsure-text", "1 unsure cell")
     expect(cell(page, 2, 2)).to_have_class("unsure")
@@ -313,8 +313,8 @@ def test_the_hint_keeps_up_with_sgt_mines_and_nothing_is_clicked(page):
         expect(page.locator("#live")).to_be_hidden()
 
 
-class Slides:
-    """A table that shows whatever picture it is given."""
+class StillPicture:
+    """A simulated game that shows whatever picture it is given."""
 
     result = None
 
@@ -339,7 +339,7 @@ def last_chance():
 
 def test_it_says_when_a_garden_can_no_longer_be_won(page):
     before, after = (game_named("sigmar").draw.render(board).image for board in last_chance())
-    table = Slides(before)
+    table = StillPicture(before)
     with x_server((1200, 1000)) as x:
         with StandIn(table, title=MARKUP) as window:
             review.follow(page, MARKUP)

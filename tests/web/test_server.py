@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from puzzlepilot.web import routes
-from puzzlepilot.web.sheets import MOST_SHEETS
+from puzzlepilot.web.documents import MOST_DOCUMENTS
 from tests.support import review
 from tests.support.xserver import PUZZLEPILOT, running
 
-ROUTES = ("start", "open", "example", "sheet", "board", "answer", "teach", "windows", "follow")
+ROUTES = ("start", "open", "example", "document", "board", "answer", "teach", "windows", "follow")
 
 
 @pytest.fixture(scope="module")
@@ -85,23 +85,23 @@ def test_an_upload_is_limited(guard, monkeypatch, chunked):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"sheet": 7}, "'sheet'"),
-        ({"sheet": "gone"}, "open it again"),
+        ({"document": 7}, "'document'"),
+        ({"document": "gone"}, "open it again"),
         ({"corrections": [{"at": [0]}]}, "a cell and a label"),
         ({"corrections": [{"at": [0, 1], "label": "gaol"}]}, "goal"),
         ({"settings": {"max_states": "-3"}}, "-3"),
     ],
 )
-def test_a_bad_question_gets_one_line(guard, change, words):
-    sheet = ask(guard, "open", b"P - G")[1]["id"]
-    question = {"sheet": sheet, "corrections": [], "settings": {}}
-    assert ask(guard, "answer", question)[1]["status"] == "ok"
-    status, answer = ask(guard, "answer", question | change)
+def test_a_bad_query_gets_one_line(guard, change, words):
+    document = ask(guard, "open", b"P - G")[1]["id"]
+    query = {"document": document, "corrections": [], "settings": {}}
+    assert ask(guard, "answer", query)[1]["status"] == "ok"
+    status, answer = ask(guard, "answer", query | change)
     assert status == 400 and words in answer["error"] and "\n" not in answer["error"]
 
 
 @pytest.mark.parametrize("body", [b"[", b"[]", b"\xff"])
-def test_a_question_must_be_an_object(guard, body):
+def test_a_query_must_be_an_object(guard, body):
     assert ask(guard, "answer", body) == (400, {"error": "the request is not a JSON object"})
 
 
@@ -109,13 +109,16 @@ def test_a_correction_clears_only_its_own_cells_doubt(guard):
     record = {"board": {"game": "minesweeper", "rows": ["1#", "##"]}, "unsure": [[0, 0], [1, 1]]}
     opened = ask(guard, "open", record)[1]
     assert opened["board"]["unsure"] == record["unsure"]
-    question = {"sheet": opened["id"], "corrections": [{"at": [0, 0], "label": "2"}]}
-    assert ask(guard, "board", question)[1]["unsure"] == [[1, 1]]
+    query = {"document": opened["id"], "corrections": [{"at": [0, 0], "label": "2"}]}
+    assert ask(guard, "board", query)[1]["unsure"] == [[1, 1]]
 
 
-def test_old_boards_make_room(guard):
-    sheets = [ask(guard, "open", b"P G")[1]["id"] for _ in range(MOST_SHEETS + 1)]
-    assert [ask(guard, "sheet", {"sheet": sheet})[0] for sheet in sheets[:2]] == [400, 200]
+def test_the_oldest_board_is_dropped(guard):
+    documents = [ask(guard, "open", b"P G")[1]["id"] for _ in range(MOST_DOCUMENTS + 1)]
+    assert [ask(guard, "document", {"document": document})[0] for document in documents[:2]] == [
+        400,
+        200,
+    ]
 
 
 def test_the_command_prints_its_address_and_stops_at_ctrl_c(tmp_path):
@@ -127,10 +130,10 @@ def test_the_command_prints_its_address_and_stops_at_ctrl_c(tmp_path):
     with running(*command, **pipes, **heed) as process:
         address = process.stdout.readline().strip()
         start = json.loads(request(address, "/api/start", {})[1])
-        sheet = json.loads(request(address, "/api/sheet", {"sheet": start["sheet"]})[1])
+        document = json.loads(request(address, "/api/document", {"document": start["document"]})[1])
         process.send_signal(signal.SIGINT)
         _, err = process.communicate(timeout=60)
-    assert sheet["game"] == "slide"
+    assert document["game"] == "slide"
     assert process.returncode in (130, -signal.SIGINT) and "Traceback" not in err
 
 

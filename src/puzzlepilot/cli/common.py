@@ -26,6 +26,8 @@ _SETTING = "setting:"
 
 
 class Parser(argparse.ArgumentParser):
+    """An argument parser that raises `InputError` for a mistake, in place of exiting."""
+
     def __init__(self, prog: str, description: str | None) -> None:
         # A script that relied on a shortened flag would break when a similar one is added.
         super().__init__(prog=prog, description=description, allow_abbrev=False)
@@ -34,7 +36,7 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see '{self.prog} --help'")
 
 
-def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
+def argument_type(parse: Callable[[str], T]) -> Callable[[str], T]:
     """One of the parsers in `options` as an argparse `type`, keeping its message."""
 
     def convert(text: str) -> T:
@@ -104,11 +106,11 @@ def checked_settings(arguments: argparse.Namespace) -> dict[str, Any]:
         owners = [game for game in chosen if name in options_of(game.settings)]
         if not owners:
             raise InputError(f"{flag(name)} is not an option of {chosen[0].name}")
-        refusals = [_refusal(game, {name: value}) for game in owners]
+        refusals = [_settings_error(game, {name: value}) for game in owners]
         if all(refusals):
             raise InputError(refusals[0])
         if notice := options_of(owners[0].settings)[name].notice:
-            say(f"note: {notice}")
+            print_stderr(f"note: {notice}")
     return given
 
 
@@ -116,18 +118,19 @@ def print_json(line: Mapping[str, Any]) -> None:
     print(json.dumps(line, separators=(",", ":")), flush=True)
 
 
-def say(message: str) -> None:
+def print_stderr(message: str) -> None:
     """One line on standard error."""
     if sys.stderr:
         print(f"puzzlepilot: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def printable(text: str) -> str:
-    """Text from a file's name or a window's title, unable to steer the terminal."""
+    """The text with control characters escaped, so that a name cannot steer the terminal."""
     return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], text)
 
 
 def start_logging(verbose: bool) -> None:
+    """Send our log to standard error: warnings, and with `verbose` what is being done."""
     _log.handlers = [_LogLines()]
     _log.setLevel(logging.INFO if verbose else logging.WARNING)
 
@@ -135,10 +138,11 @@ def start_logging(verbose: bool) -> None:
 class _LogLines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         for line in self.format(record).splitlines():
-            say(f"warning: {line}" if record.levelno >= logging.WARNING else line)
+            print_stderr(f"warning: {line}" if record.levelno >= logging.WARNING else line)
 
 
-def _refusal(game: Game, given: Mapping[str, Any]) -> str:
+def _settings_error(game: Game, given: Mapping[str, Any]) -> str:
+    """Why the game refuses these settings; empty if it takes them."""
     try:
         make_settings(game.settings, given)
     except InputError as error:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from puzzlepilot._answer import board_line
 from puzzlepilot._files import write_image
-from puzzlepilot.cli.batch import Batch, add_inputs
 from puzzlepilot.cli.common import OK, add_games, print_json, printable
+from puzzlepilot.cli.input_list import InputList, add_inputs
 from puzzlepilot.cli.outputs import Destination, picture_destination
 from puzzlepilot.cli.viewer import open_picture
 from puzzlepilot.drawing.debug import debug_picture
@@ -24,17 +24,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    batch = Batch(arguments)
+    inputs = InputList(arguments)
     output = arguments.output
-    chosen = picture_destination(output, batch.many, batch.names) if output else None
+    chosen = picture_destination(output, inputs.many, inputs.names) if output else None
     beside: dict[Path, Destination] = {}
 
     def handle(item: Item) -> int:
         if item.picture is None or item.reading is None:
             raise InputError("this is a board file, and debug needs a screenshot")
         source = item.origin.source
-        folder = Path(source).parent if source in batch.names and source else Path()
-        place = chosen or beside.setdefault(folder, Destination(str(folder), True, batch.names))
+        folder = Path(source).parent if source in inputs.names and source else Path()
+        place = chosen or beside.setdefault(folder, Destination(str(folder), True, inputs.names))
         path = place.path_for(item.origin, "_debug.png")
         write_image(path, debug_picture(item.picture, item.reading, item.game.title))
         if arguments.json:
@@ -45,4 +45,4 @@ def run(arguments: argparse.Namespace) -> int:
             open_picture(path)
         return OK
 
-    return batch.run(handle)
+    return inputs.run(handle)

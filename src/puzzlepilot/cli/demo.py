@@ -12,16 +12,16 @@ from puzzlepilot.cli.common import (
     OK,
     UNSOLVED,
     add_json,
+    argument_type,
     print_json,
+    print_stderr,
     printable,
-    say,
-    typed,
 )
 from puzzlepilot.drawing.debug import debug_picture
 from puzzlepilot.drawing.solution import draw_solution
 from puzzlepilot.errors import InputError, OutputError, PuzzlePilotError
 from puzzlepilot.game import Game
-from puzzlepilot.inputs.sources import items_of, single
+from puzzlepilot.inputs.sources import items_of, only_item
 from puzzlepilot.options import whole_number
 from puzzlepilot.pilot.simulation import play_simulated
 
@@ -32,7 +32,7 @@ _NOT_THE_GAMES = (OutputError, BrokenPipeError)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", nargs="?", metavar="GAME", help="one game (default: each in turn)")
     parser.add_argument(
-        "--seed", type=typed(whole_number(0)), default=0, metavar="N", help="another deal"
+        "--seed", type=argument_type(whole_number(0)), default=0, metavar="N", help="another deal"
     )
     parser.add_argument(
         "-o",
@@ -60,24 +60,25 @@ def run(arguments: argparse.Namespace) -> int:
         except OutputError:
             raise
         except PuzzlePilotError as error:
-            say(f"error: {game.name}: {explain(error)}")
+            print_stderr(f"error: {game.name}: {explain(error)}")
             worst = BAD_INPUT
     return worst
 
 
 def _show(game: Game, seed: int, folder: Path, as_json: bool) -> int:
+    """Run the demo of one game, and return its exit status."""
     dealt = game.simulate.deal(seed)
     pictures = [folder / f"{game.name}{end}.png" for end in ("", "_debug", "_solution")]
     write_image(pictures[0], game.draw.render(dealt).image)
 
-    item = single(items_of(str(pictures[0]), [game]))
+    item = only_item(items_of(str(pictures[0]), [game]))
     assert item.picture and item.reading
     write_image(pictures[1], debug_picture(item.picture, item.reading, game.title))
     for doubt in doubts(item.board):
-        say(f"{pictures[0]}: {doubt}")
+        print_stderr(f"{pictures[0]}: {doubt}")
     read_right = item.board.labels() == dealt.labels()
     if not read_right:
-        say(f"{pictures[0]}: the reading differs from the board that was dealt")
+        print_stderr(f"{pictures[0]}: the reading differs from the board that was dealt")
 
     answer = solve_item(item, {})
     write_image(pictures[2], draw_solution(game.draw, answer._solution, item.picture, item.reading))
@@ -86,10 +87,10 @@ def _show(game: Game, seed: int, folder: Path, as_json: bool) -> int:
 
     outcome = None
     if game.has("simulate", "table"):
-        rehearsal = play_simulated(game, seed)
-        outcome = rehearsal.outcome
+        simulation = play_simulated(game, seed)
+        outcome = simulation.outcome
         pictures.append(folder / f"{game.name}_play.gif")
-        rehearsal.save(pictures[-1])
+        simulation.save(pictures[-1])
 
     if as_json:
         played = {"play": outcome.to_dict()} if outcome else {}

@@ -12,18 +12,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from puzzlepilot.desktop.checkup import Finding, check_desktop
+    from puzzlepilot.desktop.diagnosis import CheckResult, check_desktop
 
-    solvers = Finding("solvers", "ok", _kernels.describe())
+    solvers = CheckResult("solvers", "ok", _kernels.describe())
     if not _kernels.compiled():
         advice = "for speed and better guesses, install a C++ compiler and then puzzlepilot again"
-        solvers = Finding("solvers", "note", f"{solvers.message}; {advice}")
+        solvers = CheckResult("solvers", "note", f"{solvers.message}; {advice}")
     status = common.OK
-    for finding in chain([solvers], check_desktop()):
+    for result in chain([solvers], check_desktop()):
         if arguments.json:
-            common.print_json(finding._asdict())
+            common.print_json(result._asdict())
         else:
-            print(f"{finding.status:7}{finding.check:9}{finding.message}", flush=True)
-        if finding.status == "failed":
+            print(f"{result.status:7}{result.check:9}{result.message}", flush=True)
+        if result.status == "failed":
             status = common.UNSOLVED
     return status

@@ -14,8 +14,8 @@ from puzzlepilot.cli.common import (
     add_settings,
     given_settings,
     print_json,
+    print_stderr,
     printable,
-    say,
 )
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         results = evaluation.run(progress, resumable=True)
     except KeyboardInterrupt:
-        say("the finished games are kept; the same command resumes")
+        print_stderr("the finished games are kept; the same command resumes")
         raise
     if arguments.json:
         for result in results:
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
             print(printable(line))
     if evaluation.folder:
         report = evaluation.folder / "report.html"
-        say(f"wrote {report}, with results.csv and results.json beside it")
+        print_stderr(f"wrote {report}, with results.csv and results.json beside it")
     return OK
 
 

@@ -12,7 +12,7 @@ from typing import NoReturn
 from puzzlepilot._explain import explain
 from puzzlepilot._version import __version__
 from puzzlepilot._words import did_you_mean, quoted
-from puzzlepilot.cli.common import BAD_INPUT, INTERRUPTED, Parser, say, start_logging
+from puzzlepilot.cli.common import BAD_INPUT, INTERRUPTED, Parser, print_stderr, start_logging
 from puzzlepilot.errors import InputError
 
 COMMANDS = {
@@ -26,10 +26,11 @@ COMMANDS = {
     "ui": "open the review page",
     "doctor": "check capture and input on this desktop",
 }
-_OTHER_NAMES = {"run": "solve"}
+_ALIASES = {"run": "solve"}
 
 
 def main() -> NoReturn:
+    """The `puzzlepilot` script."""
     launch(run)
 
 
@@ -59,19 +60,20 @@ def guarded(action: Callable[[], int]) -> int:
     except SystemExit as finished:  # From --help.
         return int(finished.code or 0)
     except KeyboardInterrupt:
-        say("interrupted")
+        print_stderr("interrupted")
         return INTERRUPTED
     except BrokenPipeError:  # The reader has all it wants, as with `| head`.
         _drop_output()
         return 0
     except Exception as error:
-        say(f"error: {explain(error)}")
+        print_stderr(f"error: {explain(error)}")
         if isinstance(error, OSError):
             _drop_output()
         return BAD_INPUT
 
 
 def _dispatch(words: list[str]) -> int:
+    """Import the command that the words name, parse its arguments and run it."""
     at = next((index for index, word in enumerate(words) if not word.startswith("-")), None)
     if "--version" in words[:at]:
         from puzzlepilot._kernels import describe
@@ -83,7 +85,7 @@ def _dispatch(words: list[str]) -> int:
         print(_overview(), file=sys.stdout if asked else sys.stderr)
         return 0 if asked else BAD_INPUT
     word = words.pop(at)
-    name = _OTHER_NAMES.get(word, word)
+    name = _ALIASES.get(word, word)
     if name not in COMMANDS:
         raise InputError(f"there is no command {quoted(word)}{did_you_mean(word, COMMANDS)}")
     module = import_module(f"puzzlepilot.cli.{name}")
@@ -108,6 +110,6 @@ def _overview() -> str:
 
 
 def _drop_output() -> None:
-    """Python flushes once more as it exits, and would report the same failure again."""
+    """Point standard output at nothing, or Python's last flush would report the failure again."""
     with suppress(OSError, ValueError, AttributeError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

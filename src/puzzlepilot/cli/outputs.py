@@ -38,7 +38,7 @@ class Destination:
             raise OutputError(f"{name} is a file, and these results need a folder")
 
     def path_for(self, origin: Origin, ending: str) -> Path:
-        """`ending` follows the input's own name when the result goes into a folder."""
+        """Where this input's result goes. In a folder, that is the input's name plus `ending`."""
         if not self._is_folder:
             if self._taken:
                 raise OutputError(f"{self._path} holds the first board; name a folder for several")
@@ -55,7 +55,7 @@ class Destination:
 
 
 def picture_destination(name: str, many: bool, inputs: Sequence[str]) -> Destination:
-    """A name with no ending, or any name when there are many inputs, is a folder."""
+    """Where `name` says to save pictures: a folder if it has no ending or inputs are many."""
     is_folder = names_a_folder(name) or not Path(name).suffix
     if many and not is_folder and Path(name).suffix.lower() in IMAGE_FORMATS:
         raise OutputError(f"several inputs need a folder for their pictures, not the file {name}")

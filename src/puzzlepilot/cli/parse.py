@@ -6,8 +6,8 @@ from pathlib import Path
 
 from puzzlepilot._answer import board_line
 from puzzlepilot._files import IMAGE_FORMATS, refuse_to_overwrite, write_text
-from puzzlepilot.cli.batch import Batch, add_inputs
 from puzzlepilot.cli.common import OK, add_games, print_json
+from puzzlepilot.cli.input_list import InputList, add_inputs
 from puzzlepilot.cli.outputs import Destination, names_a_folder
 from puzzlepilot.errors import OutputError
 from puzzlepilot.inputs.item import Item
@@ -27,12 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    batch = Batch(arguments)
+    inputs = InputList(arguments)
     output = None if arguments.output == "-" else arguments.output
-    folder = Destination(output, True, batch.names) if output and names_a_folder(output) else None
+    folder = Destination(output, True, inputs.names) if output and names_a_folder(output) else None
     file = Path(output) if output and not folder else None
     if file:
-        refuse_to_overwrite(file, batch.names)
+        refuse_to_overwrite(file, inputs.names)
         if file.suffix.lower() in IMAGE_FORMATS:
             raise OutputError(f"{file} is a picture's name; end a board file with .json or .txt")
     written: list[str] = []
@@ -40,8 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
     def handle(item: Item) -> int:
         suffix = file.suffix.lower() if file else ""
         as_text = arguments.text or suffix in (".txt", *item.game.text_suffixes)
-        shared = not folder and (batch.many or item.origin.line is not None)
-        text = _written(item, suffix if as_text else None, shared)
+        shared = not folder and (inputs.many or item.origin.line is not None)
+        text = _serialised(item, suffix if as_text else None, shared)
         if folder:
             write_text(folder.path_for(item.origin, ".txt" if as_text else ".json"), text)
         elif file:
@@ -52,13 +52,13 @@ def run(arguments: argparse.Namespace) -> int:
             print(text, end="", flush=True)
         return OK
 
-    status = batch.run(handle)
+    status = inputs.run(handle)
     if file and written:
         write_text(file, "".join(written))
     return status
 
 
-def _written(item: Item, text_suffix: str | None, shared: bool) -> str:
+def _serialised(item: Item, text_suffix: str | None, shared: bool) -> str:
     """The board as JSON or as text; on one line if other boards share its file."""
     if text_suffix is None:
         data = item.board.to_dict()

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--hotkey",
         metavar="KEYS",
-        type=common.typed(split_keys),
+        type=common.argument_type(split_keys),
         help="stay running, and play at each press of these keys, such as ctrl+alt+p",
     )
     add("--record", metavar="FOLDER", help="keep the run's frames and decisions")
@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.replay:
         return _replay(arguments)
     from puzzlepilot.desktop import open_desktop
-    from puzzlepilot.pilot.session import carry_out, make_plan, stay_resident
+    from puzzlepilot.pilot.session import carry_out, make_plan, play_on_hotkey
 
     plan = make_plan(
         *(arguments.game, arguments.window, arguments.games, arguments.delay),
@@ -54,18 +54,18 @@ def run(arguments: argparse.Namespace) -> int:
             print(common.printable(str(outcome)), flush=True)
 
     def ready() -> None:
-        common.say(f"press {'+'.join(arguments.hotkey)} to play, and Ctrl-C here to quit")
+        common.print_stderr(f"press {'+'.join(arguments.hotkey)} to play, and Ctrl-C here to quit")
 
     with open_desktop() as desktop:
         if arguments.hotkey:
-            stay_resident(desktop, arguments.hotkey, plan, report, ready)
+            play_on_hotkey(desktop, arguments.hotkey, plan, report, ready)
         else:
             carry_out(desktop, plan, report)
     begun = [outcome for outcome in outcomes if outcome.result != "stopped" or outcome.moves]
     if len(outcomes) > 1:
         wins = sum(outcome.result == "won" for outcome in begun)
         seconds = sum(outcome.seconds for outcome in begun)
-        common.say(f"won {wins:,} of {counted(len(begun), 'game')} in {seconds:,.1f} s")
+        common.print_stderr(f"won {wins:,} of {counted(len(begun), 'game')} in {seconds:,.1f} s")
     cause = outcomes[-1].cause
     return {"user": common.INTERRUPTED, "stuck": common.UNSOLVED}.get(cause or "", common.OK)
 

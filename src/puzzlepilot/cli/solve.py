@@ -4,8 +4,16 @@ import argparse
 
 from puzzlepilot._answer import Answer, solve_item
 from puzzlepilot._files import write_image
-from puzzlepilot.cli.batch import Batch, add_inputs, name_of
-from puzzlepilot.cli.common import BAD_INPUT, OK, UNSOLVED, add_games, print_json, printable, say
+from puzzlepilot.cli.common import (
+    BAD_INPUT,
+    OK,
+    UNSOLVED,
+    add_games,
+    print_json,
+    print_stderr,
+    printable,
+)
+from puzzlepilot.cli.input_list import InputList, add_inputs, name_of
 from puzzlepilot.cli.outputs import Destination, picture_destination, stem_of
 from puzzlepilot.errors import OutputError
 from puzzlepilot.inputs.item import Item
@@ -21,16 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    batch = Batch(arguments)
+    inputs = InputList(arguments)
     pictures = None
     if arguments.draw:
-        pictures = picture_destination(arguments.draw, batch.many, batch.names)
+        pictures = picture_destination(arguments.draw, inputs.many, inputs.names)
 
     def handle(item: Item) -> int:
-        answer = solve_item(item, batch.settings)
+        answer = solve_item(item, inputs.settings)
         if arguments.json:
             print_json(answer._line())
-        elif batch.many or item.origin.line:
+        elif inputs.many or item.origin.line:
             print(f"{printable(name_of(item.origin))}: {item.game.title}\n\n{answer}\n", flush=True)
         else:
             print(f"{item.game.title}\n\n{answer}", flush=True)
@@ -38,11 +46,11 @@ def run(arguments: argparse.Namespace) -> int:
             try:
                 _draw(item, answer, pictures, arguments.show)
             except OutputError as error:  # The board has had its line, and must not get two.
-                say(f"error: {error}")
+                print_stderr(f"error: {error}")
                 return BAD_INPUT
         return OK if answer.status == "ok" else UNSOLVED
 
-    return batch.run(handle)
+    return inputs.run(handle)
 
 
 def _draw(item: Item, answer: Answer, pictures: Destination | None, show: bool) -> None:

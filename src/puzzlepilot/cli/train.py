@@ -7,7 +7,7 @@ from puzzlepilot import teach
 from puzzlepilot._progress import progress
 from puzzlepilot._registry import game_named
 from puzzlepilot._words import counted, places
-from puzzlepilot.cli.common import BAD_INPUT, OK, add_json, print_json, printable, say
+from puzzlepilot.cli.common import BAD_INPUT, OK, add_json, print_json, print_stderr, printable
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
 from puzzlepilot.inputs.sources import pictures_in
@@ -39,12 +39,14 @@ def run(arguments: argparse.Namespace) -> int:
     taught = _keep(game, pictures)
     if pictures and not taught:
         raise InputError("nothing was learned, and the model is as it was")
-    examples = teach.learn(game, say)
+    examples = teach.learn(game, print_stderr)
     if not examples:
         raise InputError("none of the stored examples can be used, and the model is as it was")
     for path in taught:
         if wrong := teach.misread_cells(game, teach.load_lesson(path, game)):
-            say(f"{path}: still read otherwise than its board file says at {places(wrong)}")
+            print_stderr(
+                f"{path}: still read otherwise than its board file says at {places(wrong)}"
+            )
     model = str(model_path(game.name))
     if arguments.json:
         print_json({"game": game.name, "taught": len(taught), "examples": examples, "model": model})
@@ -66,11 +68,12 @@ def _labelled_pictures(folder: Path, game: Game) -> list[Path]:
     if not labelled:
         raise InputError(f"{folder} has no picture with a board file; {how_to_teach(game)}")
     if skipped := len(pictures) - len(labelled):
-        say(f"passing over {counted(skipped, 'picture')} with no board file")
+        print_stderr(f"passing over {counted(skipped, 'picture')} with no board file")
     return labelled
 
 
 def _keep(game: Game, pictures: list[Path]) -> list[Path]:
+    """Store each labelled picture, reporting those that cannot be used. Returns the others."""
     taught = []
     with progress(len(pictures), "pictures") as advance:
         for path in pictures:
@@ -79,13 +82,13 @@ def _keep(game: Game, pictures: list[Path]) -> list[Path]:
                 suspect = teach.looks_mislabelled(game, lesson)
                 teach.keep(game, lesson)
                 if suspect:
-                    say(
+                    print_stderr(
                         f"warning: {path}: its board file is very unlike what is plainly read; if"
                         " it is another picture's, correct it and train again, or use --reset"
                     )
                 taught.append(path)
             except InputError as error:
-                say(f"error: {path}: {error}")
+                print_stderr(f"error: {path}: {error}")
             advance(1)
     return taught
 

@@ -10,7 +10,7 @@ from puzzlepilot._registry import candidates
 from puzzlepilot.cli import common
 from puzzlepilot.cli.viewer import has_display
 from puzzlepilot.errors import InputError
-from puzzlepilot.inputs.sources import items_of, single
+from puzzlepilot.inputs.sources import items_of, only_item
 from puzzlepilot.options import whole_number
 
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--port",
         metavar="N",
-        type=common.typed(whole_number(0, 65535)),
+        type=common.argument_type(whole_number(0, 65535)),
         default=0,
         help="the port on 127.0.0.1 (default: any free one)",
     )
@@ -31,25 +31,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     require("ui", "the review page", "starlette", "uvicorn")
-    from puzzlepilot.web.desk import Desk
     from puzzlepilot.web.routes import application
     from puzzlepilot.web.server import serving
+    from puzzlepilot.web.service import ReviewService
 
     games = candidates(arguments.game)
-    desk = Desk(games, common.checked_settings(arguments))
+    service = ReviewService(games, common.checked_settings(arguments))
     if arguments.window is not None:
         if arguments.input:
             raise InputError("give an input or --window, not both")
-        desk.begin_following(arguments.window)
+        service.start_following(arguments.window)
     elif arguments.input:
         try:
-            desk.begin_with(single(items_of(arguments.input, games)))
+            service.start_with(only_item(items_of(arguments.input, games)))
         except InputError as error:
             raise InputError(f"{arguments.input}: {error}") from None
 
-    with serving(application(desk), arguments.port) as guard:
+    with serving(application(service), arguments.port) as guard:
         print(guard.address, flush=True)
-        common.say("the review page is at this address; Ctrl-C stops it")
+        common.print_stderr("the review page is at this address; Ctrl-C stops it")
         if has_display() and not arguments.no_browser:
             address = guard.single_use_address()
             # Some ways of starting a browser return only when it is closed.

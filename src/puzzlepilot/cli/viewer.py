@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from puzzlepilot.cli.common import say
+from puzzlepilot.cli.common import print_stderr
 
 
 def has_display() -> bool:
@@ -17,7 +17,7 @@ def has_display() -> bool:
 
 
 def scratch_path(name: str) -> Path:
-    """A place for a picture that must outlive us, because the viewer opens it later."""
+    """A temporary path that outlasts this process, since the viewer opens it later."""
     return Path(tempfile.mkdtemp(prefix="puzzlepilot-")) / name
 
 
@@ -25,9 +25,9 @@ def open_picture(path: Path) -> None:
     """Start the viewer and do not wait for it. If there is none, say where the picture is."""
     path = path.resolve()  # So that a name cannot pass for one of the viewer's flags.
     if not has_display():
-        say(f"there is no display to show the picture on; it is saved as {path}")
+        print_stderr(f"there is no display to show the picture on; it is saved as {path}")
     elif not _start_viewer(path):
-        say(f"found no picture viewer; the picture is saved as {path}")
+        print_stderr(f"found no picture viewer; the picture is saved as {path}")
 
 
 def _start_viewer(path: Path) -> bool:

@@ -43,17 +43,17 @@ def capture_window(title: str) -> tuple[str, Picture]:
 
 def _open_wayland() -> Desktop:
     """The best backend that the compositor allows: sway, any wlroots one, or only XWayland."""
-    from puzzlepilot.desktop.wayland import OUTPUTS, POINTERS, WlrootsDesktop
-    from puzzlepilot.desktop.wire import Wire
+    from puzzlepilot.desktop.wayland_client import WaylandClient
+    from puzzlepilot.desktop.wlroots import OUTPUTS, POINTERS, WlrootsDesktop
 
-    wire = Wire()
-    if wire.offers(POINTERS) and wire.offers(OUTPUTS):
+    client = WaylandClient()
+    if client.offers(POINTERS) and client.offers(OUTPUTS):
         if not os.environ.get("SWAYSOCK"):
-            return WlrootsDesktop(wire)
+            return WlrootsDesktop(client)
         from puzzlepilot.desktop.sway import SwayDesktop
 
-        return SwayDesktop(wire)
-    wire.close()
+        return SwayDesktop(client)
+    client.close()
     if not os.environ.get("DISPLAY"):
         raise SetupError(
             "this Wayland desktop lets no program see or click another, and XWayland is off;"

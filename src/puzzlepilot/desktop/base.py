@@ -51,7 +51,7 @@ class Shot(NamedTuple):
         return Image.frombytes("RGB", self.size, self.data, "raw", self.order)
 
     def trimmed(self, size: tuple[int, int]) -> Shot:
-        """The top left part, standing for the whole area, if all the rest is black."""
+        """The shot cut to `size`, if all that lies outside is black padding; else unchanged."""
         if size == self.size or size[0] > self.size[0] or size[1] > self.size[1]:
             return self
         image = self.image()
@@ -61,6 +61,7 @@ class Shot(NamedTuple):
         return Shot(self.area, size, image.crop((0, 0, *size)).tobytes(), "RGB")
 
     def to_desktop(self, pixel: Point) -> Point:
+        """A point in this shot's pixels, in desktop units."""
         return (
             self.area.left + pixel[0] * self.area.width / self.size[0],
             self.area.top + pixel[1] * self.area.height / self.size[1],
@@ -68,7 +69,7 @@ class Shot(NamedTuple):
 
 
 Probe = Callable[[], Sequence[Point]]
-"""Keeps `doctor`'s plain window alive, and gives the clicks on it, as fractions of its size."""
+"""Handles the events of `doctor`'s test window. Returns the clicks, as fractions of its size."""
 PROBE_TITLE = "puzzlepilot doctor"
 PROBE_COLOUR = (0, 114, 178)
 PROBE_SIZE = (320, 200)
@@ -175,12 +176,14 @@ class Desktop(ABC):
 
 
 def keys_taken(keys: Sequence[str]) -> SetupError:
+    """The error for a key combination that another program has reserved."""
     return SetupError(
         f"{'+'.join(keys)} is taken by another program, or by a puzzlepilot that is running already"
     )
 
 
 def no_global_keys(keys: Sequence[str]) -> SetupError:
+    """The error for a key combination that Wayland does not let us reserve."""
     if list(keys) == ["escape"]:
         return SetupError("this Wayland desktop keeps keys from us; use Ctrl-C in the terminal")
     return SetupError(
@@ -190,6 +193,7 @@ def no_global_keys(keys: Sequence[str]) -> SetupError:
 
 
 def as_monitors(areas: Sequence[Box]) -> list[Window]:
+    """A `Window` for each monitor's area, with a negative id that no real window has."""
     return [Window(-n, f"monitor {n}", area) for n, area in enumerate(areas, 1)]
 
 

@@ -34,11 +34,13 @@ _ALLOW = (
     "allow the app that started puzzlepilot (your terminal) under System Settings >"
     " Privacy & Security > {}, then quit that app and open it again"
 )
-_SETTLING = 0.25
+_POINTER_WAIT = 0.25
 """Seconds to wait for the pointer to arrive, since events are delivered in the background."""
 
 
 class MacDesktop(Desktop):
+    """The backend for macOS. It needs the Screen Recording and Accessibility permissions."""
+
     name = "macOS"
     capture_advice = _ALLOW.format("Screen Recording")
     input_advice = _ALLOW.format("Accessibility")
@@ -51,7 +53,7 @@ class MacDesktop(Desktop):
             raise SetupError(f"the screen may not be captured; {self.capture_advice}")
         self._app = AppKit.NSApplication.sharedApplication()
         self._app.setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
-        self._aim: Point = (0, 0)
+        self._target: Point = (0, 0)
         self._dragging = False
 
     def windows(self) -> list[Window]:
@@ -102,16 +104,16 @@ class MacDesktop(Desktop):
         return round(x), round(y)
 
     def move(self, point: Point) -> None:
-        self._aim = point
+        self._target = point
         kind = Quartz.kCGEventLeftMouseDragged if self._dragging else Quartz.kCGEventMouseMoved
         _post(Quartz.CGEventCreateMouseEvent(None, kind, point, 0))
-        deadline = self.now() + _SETTLING
+        deadline = self.now() + _POINTER_WAIT
         while self.pointer() != point and self.now() < deadline:
             self.sleep(0.001)
 
     def button(self, button: Button, down: bool) -> None:
         kind = getattr(Quartz, f"kCGEvent{button.title()}Mouse{'Down' if down else 'Up'}")
-        event = Quartz.CGEventCreateMouseEvent(None, kind, self._aim, int(button == "right"))
+        event = Quartz.CGEventCreateMouseEvent(None, kind, self._target, int(button == "right"))
         Quartz.CGEventSetIntegerValueField(event, Quartz.kCGMouseEventClickState, 1)
         _post(event)
         self._dragging = down
@@ -132,7 +134,7 @@ class MacDesktop(Desktop):
         wanted = _KEYS[keys[-1]], _flags(keys)
         heard: list[int] = []
 
-        def hear(proxy: Any, kind: int, event: Any, context: Any) -> Any:
+        def on_key(proxy: Any, kind: int, event: Any, context: Any) -> Any:
             if kind != Quartz.kCGEventKeyDown:  # The system turns off a tap that answers late.
                 Quartz.CGEventTapEnable(tap, True)
                 return event
@@ -149,7 +151,7 @@ class MacDesktop(Desktop):
 
         tap = Quartz.CGEventTapCreate(
             *(Quartz.kCGSessionEventTap, Quartz.kCGHeadInsertEventTap),
-            *(Quartz.kCGEventTapOptionListenOnly, 1 << Quartz.kCGEventKeyDown, hear, None),
+            *(Quartz.kCGEventTapOptionListenOnly, 1 << Quartz.kCGEventKeyDown, on_key, None),
         )
         if tap is None:
             raise SetupError(f"keys cannot be heard; {_ALLOW.format('Input Monitoring')}")
@@ -224,7 +226,7 @@ def _post(event: Any, flags: int = 0) -> None:
 
 
 def _by_quartz(window: Window, area: Box) -> Shot | None:
-    """The quick way, which Apple has deprecated. It gives Retina pixels, and we ask for sRGB."""
+    """Capture through a quick call that Apple has deprecated, in Retina pixels. None if absent."""
     create = getattr(Quartz, "CGWindowListCreateImage", None)
     one = Quartz.kCGWindowListOptionIncludingWindow, window.id
     every = Quartz.kCGWindowListOptionOnScreenOnly, Quartz.kCGNullWindowID
@@ -244,6 +246,7 @@ def _by_quartz(window: Window, area: Box) -> Shot | None:
 
 
 def _by_command(window: Window, area: Box) -> Shot:
+    """Capture through the `screencapture` program, which is slower."""
     region = ",".join(f"{n:.0f}" for n in (area.left, area.top, area.width, area.height))
     what = f"-R{region}" if window.monitor else f"-l{window.id}"
     with tempfile.TemporaryDirectory() as folder:

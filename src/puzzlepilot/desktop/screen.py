@@ -7,6 +7,8 @@ from puzzlepilot.geometry import Box
 
 
 class Screen:
+    """A connection to the screen, kept open between grabs."""
+
     def __init__(self) -> None:
         self._mss = mss.MSS()
 

@@ -18,7 +18,7 @@ _LEAST_DRAG = 8
 
 
 def deliver(table: SimulatedGame, button: Button, pressed: Point, released: Point) -> None:
-    """Give the table the click or the swipe that a press and a release amount to."""
+    """Give a simulated game the click or the swipe that a press and a release amount to."""
     if math.dist(pressed, released) < _LEAST_DRAG:
         table.click(pressed, button)
     else:
@@ -26,11 +26,14 @@ def deliver(table: SimulatedGame, button: Button, pressed: Point, released: Poin
 
 
 def let_time_pass(table: SimulatedGame, seconds: float) -> None:
+    """Advance a simulated game's animation, if it has any."""
     if advance := getattr(table, "advance", None):
         advance(seconds)
 
 
 class SimulatedDesktop(Desktop):
+    """Shows `table`, a simulated game, with its top left at `corner`, and passes it the input."""
+
     name = "simulated"
     window = Window(1, "simulated game")
 

@@ -1,4 +1,4 @@
-"""sway: a wlroots compositor that also lists its windows and lends a key, through its socket."""
+"""sway: a wlroots compositor whose IPC socket also lists windows and binds a key for us."""
 
 from __future__ import annotations
 
@@ -13,17 +13,17 @@ from typing import Any
 
 from puzzlepilot._files import reason
 from puzzlepilot.desktop.base import Window, WindowGoneError, no_global_keys
-from puzzlepilot.desktop.wayland import WlrootsDesktop
-from puzzlepilot.desktop.wire import PATIENCE, Wire
+from puzzlepilot.desktop.wayland_client import PATIENCE, WaylandClient
+from puzzlepilot.desktop.wlroots import WlrootsDesktop
 from puzzlepilot.errors import SetupError
 from puzzlepilot.geometry import Box, Point
 
 _COMMAND, _SUBSCRIBE, _TREE = 0, 2, 4
 _HEADER = struct.Struct("=6sII")
-_LET_GO = "unbindsym Escape"
+_UNBIND_ESCAPE = "unbindsym Escape"
 
 
-class _Line:
+class _Connection:
     """One connection to sway."""
 
     def __init__(self) -> None:
@@ -42,13 +42,13 @@ class _Line:
 
     def ask(self, kind: int, text: str = "") -> Any:
         self.socket.sendall(_HEADER.pack(b"i3-ipc", len(text), kind) + text.encode())
-        return self.hear()
+        return self.receive()
 
-    def hear(self) -> Any:
-        _, size, _ = _HEADER.unpack(self._take(_HEADER.size))
-        return json.loads(self._take(size).decode(errors="replace"))
+    def receive(self) -> Any:
+        _, size, _ = _HEADER.unpack(self._read(_HEADER.size))
+        return json.loads(self._read(size).decode(errors="replace"))
 
-    def _take(self, size: int) -> bytes:
+    def _read(self, size: int) -> bytes:
         data = b""
         while len(data) < size:
             if not (more := self.socket.recv(size - len(data))):
@@ -58,11 +58,13 @@ class _Line:
 
 
 class SwayDesktop(WlrootsDesktop):
+    """The wlroots backend, with single windows and the Esc key added."""
+
     name = "Wayland (sway)"
 
-    def __init__(self, wire: Wire) -> None:
-        super().__init__(wire)
-        self._sway = self._cleanup.enter_context(closing(_Line()))
+    def __init__(self, client: WaylandClient) -> None:
+        super().__init__(client)
+        self._sway = self._cleanup.enter_context(closing(_Connection()))
 
     def windows(self) -> list[Window]:
         return [Window(view["id"], view["name"] or "") for view in self._views()]
@@ -93,22 +95,24 @@ class SwayDesktop(WlrootsDesktop):
         # Any other keys may be bound by the user already, and sway would forget that for ours.
         if list(keys) != ["escape"]:
             raise no_global_keys(keys)
-        with closing(_Line()) as events:
+        with closing(_Connection()) as events:
 
             def pressed() -> bool:
                 while select.select([events.socket], [], [], 0)[0]:
-                    if _LET_GO in events.hear()["binding"]["command"]:
+                    if _UNBIND_ESCAPE in events.receive()["binding"]["command"]:
                         return True
                 return False
 
             events.ask(_SUBSCRIBE, '["binding"]')
             # The binding removes itself, so that Esc is not lost for good if we are killed.
-            self._sway.ask(_COMMAND, f"bindsym --no-warn Escape exec swaymsg -q {_LET_GO}")
+            self._sway.ask(_COMMAND, f"bindsym --no-warn Escape exec swaymsg -q {_UNBIND_ESCAPE}")
             try:
                 yield pressed
             finally:
-                with closing(_Line()) as fresh:  # Ctrl-C may have cut a reply short on the other.
-                    fresh.ask(_COMMAND, _LET_GO)
+                with closing(
+                    _Connection()
+                ) as fresh:  # Ctrl-C may have cut a reply short on the other.
+                    fresh.ask(_COMMAND, _UNBIND_ESCAPE)
 
     def _views(self) -> list[dict[str, Any]]:
         return list(_visible(self._sway.ask(_TREE)))

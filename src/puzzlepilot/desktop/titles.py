@@ -1,4 +1,4 @@
-"""Finding a window by a loosely typed title."""
+"""CheckResult a window by a loosely typed title."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ def windows_titled(desktop: Desktop, title: str) -> list[Window]:
 
 
 def listing(desktop: Desktop, windows: Sequence[Window]) -> str:
-    """The end of a message about a search that failed."""
+    """The windows' titles and the desktop's limits, to end the message of a failed search."""
     titles = ", ".join(quoted(window.title, 60) for window in windows if window.title) or "nothing"
     return f"{titles}; {desktop.limits}" if desktop.limits else titles
 
@@ -36,7 +36,7 @@ def _plain(title: str) -> str:
 
 
 def _fit(wanted: str, title: str) -> float:
-    """From 0, for no fit, to 4 for the same title."""
+    """How well a title matches what was typed: from 0, not at all, to 4 for the same text."""
     if wanted == title:
         return 4
     if not title:

@@ -40,6 +40,8 @@ _ABOVE, _ROOT = 3, 2
 
 
 class WindowsDesktop(Desktop):
+    """The backend for Windows."""
+
     name = "Windows"
     faults = (ScreenShotError,)
     capture_advice = "unlock the screen, and turn off HDR and any colour filter"
@@ -63,7 +65,7 @@ class WindowsDesktop(Desktop):
             return True
 
         user.EnumWindows(win32.Visitor(visit), 0)
-        found = [Window(handle, _title(handle)) for handle in handles if _shows(handle)]
+        found = [Window(handle, _title(handle)) for handle in handles if _is_visible(handle)]
         return [w for w in found if (w.title or w.id == self.focused()) and _client(w.id)]
 
     def monitors(self) -> list[Window]:
@@ -73,7 +75,7 @@ class WindowsDesktop(Desktop):
         return user.GetForegroundWindow() or None
 
     def area(self, window: Window) -> Box:
-        area = window.monitor or (_shows(window.id) and _client(window.id))
+        area = window.monitor or (_is_visible(window.id) and _client(window.id))
         if not area:
             raise WindowGoneError(window)
         return area
@@ -195,7 +197,7 @@ def _send(event: MouseInput | KeyInput) -> None:
         raise SetupError(f"Windows refuses our input; {WindowsDesktop.input_advice}")
 
 
-def _shows(handle: int) -> bool:
+def _is_visible(handle: int) -> bool:
     hidden = not user.IsWindowVisible(handle) or user.IsIconic(handle) or win32.is_cloaked(handle)
     return not hidden and not user.GetWindowLongW(handle, _EXTENDED_STYLE) & _CLICK_THROUGH
 
@@ -223,7 +225,7 @@ def _all_monitors() -> Box:
 def _in_full_view(handle: int, area: Box) -> bool:
     rect, screen = RECT(), _all_monitors()
     while handle := user.GetWindow(handle, _ABOVE):
-        if _shows(handle) and user.GetWindowRect(handle, byref(rect)):
+        if _is_visible(handle) and user.GetWindowRect(handle, byref(rect)):
             other = Box(rect.left, rect.top, rect.right, rect.bottom)
             if base.overlap(area, other):
                 return False
@@ -231,17 +233,20 @@ def _in_full_view(handle: int, area: Box) -> bool:
 
 
 def _print(handle: int, target: int, size: tuple[int, int]) -> None:
+    """Have the window paint itself into the target device context."""
     content_only, drawn_by_the_gpu = 1, 2
     user.PrintWindow(handle, target, content_only | drawn_by_the_gpu)
 
 
 def _copy(handle: int, target: int, size: tuple[int, int]) -> None:
+    """Copy the window's device context into the target one."""
     source, plain_copy = user.GetDC(handle), 0xCC0020
     gdi.BitBlt(target, 0, 0, *size, source, 0, 0, plain_copy)
     user.ReleaseDC(handle, source)
 
 
 def _own_pixels(handle: int, area: Box, way: Callable[[int, int, tuple[int, int]], None]) -> Shot:
+    """Capture a covered window, by `_print` or `_copy`."""
     width, height = size = int(area.width), int(area.height)
     header = win32.BitmapHeader(ctypes.sizeof(win32.BitmapHeader), width, -height, 1, 32)
     pixels = ctypes.c_void_p()
@@ -259,7 +264,7 @@ def _own_pixels(handle: int, area: Box, way: Callable[[int, int, tuple[int, int]
 
 
 def _without_padding(handle: int, shot: Shot) -> Shot:
-    """A game that Windows enlarges for the display draws itself smaller, and the rest is black."""
+    """Cut off the black margin of a game that draws at a lower DPI than Windows shows it."""
     if not hasattr(user, "GetWindowDpiAwarenessContext"):
         return shot
     with win32.dpi_context(user.GetWindowDpiAwarenessContext(handle)):

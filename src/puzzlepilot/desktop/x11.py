@@ -35,6 +35,7 @@ _CAPTURE_TRIES = 4
 
 
 def connect() -> Any:
+    """Open the X display, or raise `SetupError`."""
     try:
         with redirect_stdout(io.StringIO()):  # python-xlib prints a warning about Xauthority.
             display = Display()
@@ -48,6 +49,8 @@ def connect() -> Any:
 
 
 class X11Desktop(Desktop):
+    """The backend for an X server."""
+
     name = "X11"
     faults = (error.ConnectionClosedError, ScreenShotError)
     quickest_pace = 0.001  # `move` and `button` wait until the server has acted on them.
@@ -74,7 +77,7 @@ class X11Desktop(Desktop):
         for number in reversed(ids):
             with suppress(error.XError):
                 window = self._window(number)
-                if _shows(window):
+                if _is_visible(window):
                     found.append(Window(number, self._title(window)))
         return found
 
@@ -92,7 +95,7 @@ class X11Desktop(Desktop):
         if window.monitor:
             return window.monitor
         with self._handle(window) as handle:
-            if not _shows(handle):
+            if not _is_visible(handle):
                 raise WindowGoneError(window)
             size, corner = handle.get_geometry(), self._root.translate_coords(handle, 0, 0)
             return Box(corner.x, corner.y, corner.x + size.width, corner.y + size.height)
@@ -215,13 +218,14 @@ class X11Desktop(Desktop):
     def require_input(self) -> None:
         if not self._x.has_extension("XTEST"):
             raise SetupError("the X server has no XTEST extension; enable it in its configuration")
-        self._mapping = list(self._x.get_pointer_mapping())  # A resident pilot outlasts changes.
+        self._mapping = list(self._x.get_pointer_mapping())  # It may change between hotkey runs.
 
     def _window(self, number: int) -> Any:
         return self._x.create_resource_object("window", number)
 
     @contextmanager
     def _handle(self, window: Window) -> Iterator[Any]:
+        """Xlib's object for the window. An X error in the block means that the window is gone."""
         try:
             yield self._window(window.id)
         except error.XError:
@@ -254,6 +258,7 @@ class X11Desktop(Desktop):
         return window
 
     def _in_full_view(self, window: Any, area: Box) -> bool:
+        """Whether the window is wholly on the screen, with no other over it."""
         screen = self._whole_screen()
         if Box.enclosing([screen, area]) != screen:
             return False
@@ -262,13 +267,14 @@ class X11Desktop(Desktop):
             if other == frame:
                 break
             with suppress(error.XError):
-                if _shows(other):
+                if _is_visible(other):
                     at = other.get_geometry()
                     if base.overlap(area, Box(at.x, at.y, at.x + at.width, at.y + at.height)):
                         return False
         return True
 
     def _grab(self, window: Any, area: Box) -> Shot:
+        """The window's pixels: from the screen if it is uncovered, else from its pixmap."""
         if self._in_full_view(window, area):
             return self._screen.grab(area)
         if not self._x.has_extension("Composite"):
@@ -288,7 +294,7 @@ class X11Desktop(Desktop):
                 break
 
     def _off_screen(self, window: Any, area: Box) -> Shot:
-        """Raises `XError` unless the window is redirected."""
+        """The pixels in the window's own pixmap. Raises `XError` unless it is redirected."""
         size = int(area.width), int(area.height)
         border = window.get_geometry().border_width
         quietly = error.CatchError()  # `get_image` raises for all three requests.
@@ -301,6 +307,6 @@ class X11Desktop(Desktop):
             pixmap.free(onerror=quietly)
 
 
-def _shows(window: Any) -> bool:
+def _is_visible(window: Any) -> bool:
     attributes = window.get_attributes()
     return bool(attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput)

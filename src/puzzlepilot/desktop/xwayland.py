@@ -10,6 +10,8 @@ from puzzlepilot.geometry import Box, Point
 
 
 class XWaylandDesktop(X11Desktop):
+    """The X11 backend under a Wayland compositor, where it sees only X11 windows."""
+
     name = "Wayland (through XWayland)"
     quickest_pace = Desktop.quickest_pace  # The compositor stands between us and the pointer.
     limits = (

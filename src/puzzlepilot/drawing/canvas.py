@@ -26,6 +26,7 @@ VERMILION = (213, 94, 0)
 PURPLE = (204, 121, 167)
 
 _MOST_SAMPLES = 40_000_000
+"""Pixels of the enlarged region. A larger one is drawn with hard edges, to spare memory."""
 
 
 class Canvas:
@@ -41,20 +42,22 @@ class Canvas:
         part = self._image.crop(self._region)
         self._zoom = 2 if 4 * part.width * part.height <= _MOST_SAMPLES else 1
         size = (part.width * self._zoom, part.height * self._zoom)
-        self._sheet = part.resize(size, Image.Resampling.NEAREST)
-        self._pen = ImageDraw.Draw(self._sheet, "RGBA")
+        self._enlarged = part.resize(size, Image.Resampling.NEAREST)
+        self._draw = ImageDraw.Draw(self._enlarged, "RGBA")
 
     @classmethod
     def blank(cls, width: int, height: int, colour: Colour) -> Canvas:
         return cls(Image.new("RGB", (width, height), colour[:3]))
 
     def finish(self) -> Image.Image:
-        self._image.paste(self._sheet.reduce(self._zoom), self._region[:2])
+        self._image.paste(self._enlarged.reduce(self._zoom), self._region[:2])
         return self._image
 
     def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
         """A line through the points, with round ends and corners."""
-        self._pen.line([self._at(point) for point in points], colour, self._thick(width), "curve")
+        self._draw.line(
+            [self._at(point) for point in points], colour, self._line_width(width), "curve"
+        )
         if len(colour) == 3:  # Round ends would show as darker spots on a translucent line.
             self.disc(points[0], width / 2, colour)
             self.disc(points[-1], width / 2, colour)
@@ -79,7 +82,7 @@ class Canvas:
         width: float = 1,
     ) -> None:
         corners = self._corners(Box.around(centre, 2 * radius, 2 * radius))
-        self._pen.ellipse(corners, fill, outline, self._thick(width))
+        self._draw.ellipse(corners, fill, outline, self._line_width(width))
 
     def rectangle(
         self,
@@ -91,10 +94,12 @@ class Canvas:
     ) -> None:
         """The outline lies inside the box. `radius` rounds the corners."""
         corners = self._corners(box)
-        self._pen.rounded_rectangle(corners, radius * self._zoom, fill, outline, self._thick(width))
+        self._draw.rounded_rectangle(
+            corners, radius * self._zoom, fill, outline, self._line_width(width)
+        )
 
     def polygon(self, points: Sequence[Point], fill: Colour) -> None:
-        self._pen.polygon([self._at(point) for point in points], fill)
+        self._draw.polygon([self._at(point) for point in points], fill)
 
     def text(
         self,
@@ -110,12 +115,12 @@ class Canvas:
         """Text of this height in pixels, centred unless `anchor` (Pillow's) says otherwise."""
         face = font(max(1, round(size * self._zoom)))
         weight = round(size * self._zoom / 30) if bold else 0
-        for ink, stroke in ((halo, weight + self._thick(size / 9)), (colour, weight)):
+        for ink, stroke in ((halo, weight + self._line_width(size / 9)), (colour, weight)):
             if ink is not None:
-                self._pen.text(self._at(at), text, ink, face, anchor, stroke_width=stroke)
+                self._draw.text(self._at(at), text, ink, face, anchor, stroke_width=stroke)
 
     def badge(self, centre: Point, text: str, radius: float, fill: Colour) -> None:
-        """A short text, such as a move's number, on a disc that shows on any ground."""
+        """A short text, such as a move's number, on a disc that shows on any background."""
         self.disc(centre, radius, fill, BLACK, max(1, radius / 9))
         ink = BLACK if 0.3 * fill[0] + 0.59 * fill[1] + 0.11 * fill[2] > 125 else WHITE
         self.text(centre, text, radius * min(1.3, 2.5 / max(1, len(text))), ink, bold=True)
@@ -124,7 +129,7 @@ class Canvas:
         """Stretch a picture over the box, through its own transparency if it has any."""
         left, top, right, bottom = self._corners(box)
         fitted = image.resize((right - left + 1, bottom - top + 1), Image.Resampling.BICUBIC)
-        self._sheet.paste(fitted, (left, top), fitted if fitted.mode == "RGBA" else None)
+        self._enlarged.paste(fitted, (left, top), fitted if fitted.mode == "RGBA" else None)
 
     def _at(self, point: Point) -> Point:
         x, y = point[0] - self._region[0], point[1] - self._region[1]
@@ -135,7 +140,7 @@ class Canvas:
         right, bottom = map(round, self._at(box[2:]))
         return left, top, max(left, right - 1), max(top, bottom - 1)
 
-    def _thick(self, width: float) -> int:
+    def _line_width(self, width: float) -> int:
         return max(1, round(width * self._zoom))
 
 

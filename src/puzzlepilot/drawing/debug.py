@@ -17,7 +17,7 @@ from PIL import Image
 from puzzlepilot._words import counted, places
 from puzzlepilot.board import Reading
 from puzzlepilot.drawing.canvas import BLACK, ORANGE, SKY, WHITE, YELLOW, Canvas, Colour, font
-from puzzlepilot.drawing.solution import GROUND, captioned, mark_unsure
+from puzzlepilot.drawing.solution import BACKGROUND, captioned, mark_unsure
 from puzzlepilot.geometry import Axes, Box, Layout, cell_size
 from puzzlepilot.vision.picture import Picture
 
@@ -25,11 +25,13 @@ _CELL = 72
 """Pixels for a cell in the panels, unless that would make them longer than `_LONGEST`."""
 _LONGEST = 2600
 _SMALLEST_WRITTEN_CELL = 24
+"""Pixels. Smaller cells get no text."""
 _SPARSE = 0.3
 """The share of a board that its cells cover, below which there is room to write between them."""
 
 
 def debug_picture(picture: Picture, reading: Reading[Any], title: str) -> Image.Image:
+    """The two panels, over a caption that starts with the game's `title`."""
     size = cell_size(reading.layout)
     board = Box.enclosing(reading.layout.values())
     view = board.grown(0.6 * size)
@@ -43,20 +45,20 @@ def debug_picture(picture: Picture, reading: Reading[Any], title: str) -> Image.
     if reading.axes:
         (x, y), across, down = reading.axes
         origin = (x - view.left) * zoom, (y - view.top) * zoom
-        _draw_axes(screen, Axes(origin, _times(across, zoom), _times(down, zoom)), size * zoom)
+        _draw_axes(screen, Axes(origin, _scaled(across, zoom), _scaled(down, zoom)), size * zoom)
     sparse = len(layout) * size**2 < _SPARSE * board.width * board.height
     for cell in layout.keys() & set(reading.unsure):
         mark_unsure(screen, layout[cell])
     _draw_cells(screen, layout, sparse)
-    seen = Canvas.blank(width, height, GROUND)
+    seen = Canvas.blank(width, height, BACKGROUND)
     tiles = _packed(layout, width, height) if sparse else layout
     _draw_readings(seen, tiles, reading, picture)
 
     second = (0, height) if width > 1.4 * height else (width, 0)
-    sheet = Image.new("RGB", (width + second[0], height + second[1]))
-    sheet.paste(screen.finish())
-    sheet.paste(seen.finish(), second)
-    return captioned(sheet, _summary(title, picture, reading, board))
+    whole = Image.new("RGB", (width + second[0], height + second[1]))
+    whole.paste(screen.finish())
+    whole.paste(seen.finish(), second)
+    return captioned(whole, _summary(title, picture, reading, board))
 
 
 def _packed(layout: Layout, width: int, height: int) -> Layout:
@@ -75,7 +77,7 @@ def _packed(layout: Layout, width: int, height: int) -> Layout:
 def _draw_axes(canvas: Canvas, axes: Axes, size: float) -> None:
     reach = canvas.width + canvas.height
     for step, colour in ((axes.across, ORANGE), (axes.down, SKY)):
-        far = _times(step, reach / math.hypot(*step))
+        far = _scaled(step, reach / math.hypot(*step))
         x, y = axes.origin
         canvas.line([(x - far[0], y - far[1]), (x + far[0], y + far[1])], colour, size / 40)
         tip = x + step[0], y + step[1]
@@ -84,6 +86,7 @@ def _draw_axes(canvas: Canvas, axes: Axes, size: float) -> None:
 
 
 def _draw_cells(canvas: Canvas, layout: Layout, sparse: bool) -> None:
+    """Outline each cell, and write its row and column."""
     size = cell_size(layout)
     for (row, column), box in layout.items():
         canvas.rectangle(box, outline=(255, 255, 255, 150))
@@ -95,6 +98,7 @@ def _draw_cells(canvas: Canvas, layout: Layout, sparse: bool) -> None:
 
 
 def _draw_readings(canvas: Canvas, layout: Layout, reading: Reading[Any], picture: Picture) -> None:
+    """Show each cell's features, confidence and label."""
     labels = reading.board.labels()
     for cell, box in layout.items():
         size = min(box.width, box.height)
@@ -132,11 +136,12 @@ def _as_image(features: NDArray[Any]) -> Image.Image:
     return Image.fromarray(features)
 
 
-def _times(step: tuple[float, float], factor: float) -> tuple[float, float]:
+def _scaled(step: tuple[float, float], factor: float) -> tuple[float, float]:
     return step[0] * factor, step[1] * factor
 
 
 def _summary(title: str, picture: Picture, reading: Reading[Any], board: Box) -> list[str]:
+    """The caption's paragraphs."""
     lines = [
         f"{title}: {counted(len(reading.layout), 'cell')} between"
         f" x {board.left:.0f}-{board.right:.0f} and y {board.top:.0f}-{board.bottom:.0f}"

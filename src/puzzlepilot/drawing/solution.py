@@ -16,7 +16,8 @@ from puzzlepilot.vision.picture import Picture
 _LEGIBLE_CELL = 20
 """Pixels. A screenshot with smaller cells is enlarged, or nothing written on them could be read."""
 _MOST_PIXELS = 36_000_000
-GROUND = (32, 33, 36)
+"""A screenshot is not enlarged beyond this."""
+BACKGROUND = (32, 33, 36)
 
 
 class Artist(Protocol):
@@ -35,6 +36,7 @@ def draw_solution(
     picture: Picture | None = None,
     reading: Reading[Any] | None = None,
 ) -> Image.Image:
+    """The solution over the screenshot and its reading if they are given, else over artwork."""
     if picture is None or reading is None:
         image, layout = artist.render(solution.board)
     else:
@@ -50,6 +52,7 @@ def draw_solution(
 
 
 def mark_unsure(canvas: Canvas, box: Box) -> None:
+    """Frame a cell in yellow, with a question mark."""
     size = min(box.width, box.height)
     canvas.rectangle(box, outline=BLACK, width=max(2, size / 10))
     canvas.rectangle(box, outline=YELLOW, width=max(1, size / 16))
@@ -61,10 +64,10 @@ def captioned(image: Image.Image, paragraphs: Iterable[str]) -> Image.Image:
     size = min(max(14, image.width // 60), 40)
     width = max(image.width, 320)
     lines = [line for text in paragraphs for line in _wrapped(text, size, width - 2 * size)]
-    sheet = Image.new("RGB", (width, image.height + round(size * (1.4 * len(lines) + 1))))
-    sheet.paste(GROUND, (0, 0, *sheet.size))
-    sheet.paste(image)
-    canvas = Canvas(sheet, Box(0, image.height, *sheet.size))
+    whole = Image.new("RGB", (width, image.height + round(size * (1.4 * len(lines) + 1))))
+    whole.paste(BACKGROUND, (0, 0, *whole.size))
+    whole.paste(image)
+    canvas = Canvas(whole, Box(0, image.height, *whole.size))
     for index, line in enumerate(lines):
         canvas.text(
             (size, image.height + size * (1.2 + 1.4 * index)), line, size, WHITE, anchor="lm"
@@ -84,6 +87,7 @@ def _wrapped(text: str, size: int, width: float) -> list[str]:
 
 
 def _legible(image: Image.Image, layout: Layout) -> tuple[Image.Image, Layout]:
+    """The picture and its layout, enlarged by a whole factor if the cells are too small."""
     zoom = math.ceil(_LEGIBLE_CELL / cell_size(layout)) if layout else 1
     if zoom == 1 or image.width * image.height * zoom**2 > _MOST_PIXELS:
         return image, layout
@@ -92,7 +96,7 @@ def _legible(image: Image.Image, layout: Layout) -> tuple[Image.Image, Layout]:
 
 
 def _surroundings(layout: Layout, size: tuple[int, int]) -> Box | None:
-    """On a large desktop, only the board and a wide margin need the costly smooth drawing."""
+    """The region to draw in: on a large desktop only around the board, else None for all."""
     if not layout or size[0] * size[1] <= 2_500_000:
         return None
     board = Box.enclosing(layout.values())

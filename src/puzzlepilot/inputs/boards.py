@@ -91,6 +91,7 @@ def item_from_dict(
 def _json_items(
     lines: Lines, source: str | None, games: Sequence[Game]
 ) -> Iterator[Item | Failure]:
+    """The boards in JSON Lines, or in one JSON document that spans lines."""
     opening = [next(lines)]
     one_a_line = _is_record(opening[0][1], games)
     if not one_a_line:  # The first line of JSON Lines may be the broken one.
@@ -125,6 +126,7 @@ def _is_record(line: str, games: Sequence[Game], board_only: bool = False) -> bo
 
 
 def _line_items(lines: Lines, source: str | None, game: Game) -> Iterator[Item | Failure]:
+    """The boards in a text with one on each line."""
     for number, line in lines:
         if not _COMMENT.match(line):
             yield _parsed(line, Origin(source, number), [game])
@@ -202,6 +204,8 @@ def _is_whole_line(line: str, game: Game, games: Sequence[Game]) -> bool:
 
 
 def _locator(value: Value | None, path: Sequence[str]) -> Callable[[Any], Any]:
+    """A function that adds its line to a `BoardError` about the board at `path` in `value`."""
+
     def locate(error: InputError) -> InputError:
         if value is None or not isinstance(error, BoardError) or not error.where:
             return error

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Item:
+    """One board from an input, with its picture and reading if it came from a screenshot."""
+
     game: Game
     board: Board
     picture: Picture | None = None
@@ -32,6 +34,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Failure:
+    """An input, or one record in it, that gave no board."""
+
     origin: Origin
     error: Exception
     game: Game | None = None
@@ -40,6 +44,7 @@ class Failure:
 def item_from_picture(
     load: Callable[[], Picture], source: str | None, games: Sequence[Game]
 ) -> Item:
+    """Load a picture and read its board. The time of both counts as the reading's."""
     start = time.perf_counter()
     picture = load()
     game, reading = read_picture(picture, games)

@@ -24,7 +24,7 @@ from puzzlepilot.inputs.item import Failure, Item, item_from_picture
 _HEAD_BYTES = 4096
 """How much of an input is looked at to tell what kind it is."""
 _MOST_PIPED_BYTES = 400_000_000
-_TYPED = re.compile(r"https?://|[^\s?]+\?\w+=|.*\n")
+_NOT_A_FILE_NAME = re.compile(r"https?://|[^\s?]+\?\w+=|.*\n")
 """An argument that is a link or a board typed out, not a file's name."""
 
 
@@ -35,13 +35,14 @@ def expand(names: Iterable[str]) -> list[str]:
         matches: list[str] = []
         if os.path.isdir(name):  # noqa: PTH112  Unlike Path's, it never raises on a long name.
             matches = [str(path) for path in pictures_in(Path(name))]
-        elif not os.path.exists(name) and not _TYPED.match(name):  # noqa: PTH110
+        elif not os.path.exists(name) and not _NOT_A_FILE_NAME.match(name):  # noqa: PTH110
             matches = sorted(glob.glob(name, recursive=True))  # noqa: PTH207
         found += matches or [name]
     return found
 
 
 def pictures_in(folder: Path) -> list[Path]:
+    """The folder's files that have a picture's ending, by name. Hidden ones are left out."""
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:
@@ -56,8 +57,8 @@ def items_of(name: str, games: Sequence[Game]) -> Iterator[Item | Failure]:
             if sys.stdin is None:
                 raise InputError("standard input is closed")
             yield from items_in_stream(sys.stdin.buffer, name, games)
-        elif _TYPED.match(name) and not os.path.exists(name):  # noqa: PTH110
-            yield from _typed(name, None if "\n" in name else name, games)
+        elif _NOT_A_FILE_NAME.match(name) and not os.path.exists(name):  # noqa: PTH110
+            yield from _items_in_argument(name, None if "\n" in name else name, games)
         else:
             with _open(name) as stream:
                 yield from items_in_stream(stream, name, games)
@@ -85,12 +86,12 @@ def items_in_stream(
     items = items_in_text(lines_of(stream, head), source, games)
     if stream.seekable():  # On a pipe, looking ahead would hold back the first answer.
         first = list(islice(items, 2))
-        yield from first if len(first) != 1 else [_only_one(first[0])]
+        yield from first if len(first) != 1 else [_without_line_number(first[0])]
     yield from items
 
 
-def single(items: Iterator[Item | Failure]) -> Item:
-    """The one board of an input that should hold just one."""
+def only_item(items: Iterator[Item | Failure]) -> Item:
+    """The board of an input that should hold just one. Raises its error if it has none."""
     first = list(islice(items, 2))
     if isinstance(first[0], Failure):
         raise first[0].error
@@ -137,12 +138,14 @@ def _seekable(stream: IO[bytes]) -> IO[bytes]:
     return io.BytesIO(data)
 
 
-def _typed(text: str, source: str | None, games: Sequence[Game]) -> Iterator[Item | Failure]:
+def _items_in_argument(
+    text: str, source: str | None, games: Sequence[Game]
+) -> Iterator[Item | Failure]:
     stream = io.BytesIO(text.encode(errors="replace"))
     return items_in_stream(stream, source, games)
 
 
-def _only_one(item: Item | Failure) -> Item | Failure:
+def _without_line_number(item: Item | Failure) -> Item | Failure:
     """A file's only board needs no line number."""
     origin = item.origin._replace(line=None)
     if isinstance(item, Failure):

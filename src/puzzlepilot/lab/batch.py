@@ -14,15 +14,15 @@ from typing import NamedTuple
 from puzzlepilot._registry import game_named
 from puzzlepilot._version import __version__
 from puzzlepilot.errors import InputError, PuzzlePilotError, SetupError
-from puzzlepilot.lab import own_agents
+from puzzlepilot.lab import custom_agents
 from puzzlepilot.study.protocol import CPU_TIME, Setting, study_of
 
 # Windows counts a thread's time in steps of 16 ms, which is longer than most games.
 _clock: Callable[[], float] = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
-class Point(NamedTuple):
-    """Everything that decides how a game of a given number goes."""
+class Configuration(NamedTuple):
+    """One agent in one setting: all that decides how the game of a given number goes."""
 
     game: str
     agent: str
@@ -30,9 +30,11 @@ class Point(NamedTuple):
     seed: int
     version: str
     fingerprint: str = ""
+    """A hash of the file of a user's agent."""
 
     @property
     def key(self) -> str:
+        """The same text for equal configurations, by which stored games are matched to a run."""
         return json.dumps(self._asdict(), sort_keys=True)
 
 
@@ -48,24 +50,30 @@ class Batch(NamedTuple):
 
 
 def game_seed(seed: int, number: int) -> int:
-    """63 bits. Runs with neighbouring seeds share no games."""
+    """A 63-bit seed for one game. It is a hash, so runs with neighbouring seeds share no games."""
     digest = hashlib.blake2b(f"{seed} {number}".encode(), digest_size=8).digest()
     return int.from_bytes(digest) >> 1
 
 
-def play_batch(point: Point, first: int, count: int) -> Batch:
-    if point.version != __version__:
-        raise SetupError(f"a worker has puzzlepilot {__version__}; install {point.version} on it")
-    study = study_of(game_named(point.game))
-    own = own_agents.is_own(point.agent)
-    match = study.match(own_agents.load(point.agent) if own else point.agent, point.setting)
+def play_batch(configuration: Configuration, first: int, count: int) -> Batch:
+    """Play `count` games from number `first` on. Raises `InputError` if a user's agent fails."""
+    if configuration.version != __version__:
+        raise SetupError(
+            f"a worker has puzzlepilot {__version__}; install {configuration.version} on it"
+        )
+    study = study_of(game_named(configuration.game))
+    custom = custom_agents.is_custom(configuration.agent)
+    match = study.match(
+        custom_agents.load(configuration.agent) if custom else configuration.agent,
+        configuration.setting,
+    )
     won, rows = [], []
     callers_state = random.getstate()
     began = _clock()
     try:
         for number in range(first, first + count):
-            seed = game_seed(point.seed, number)
-            if own:  # An agent that draws from the `random` module is repeatable too.
+            seed = game_seed(configuration.seed, number)
+            if custom:  # An agent that draws from the `random` module is repeatable too.
                 random.seed(f"agent {seed}")
             dealt = match.deal(seed)
             start = _clock()
@@ -74,12 +82,12 @@ def play_batch(point: Point, first: int, count: int) -> Batch:
             won.append("1" if outcome.won else "0")
     except (Exception, SystemExit) as error:
         known = isinstance(error, PuzzlePilotError)
-        if not (own or known):
+        if not (custom or known):
             raise
-        cause = str(error) if known else own_agents.describe(error)
-        raise InputError(f"agent {point.agent} failed in game {number}: {cause}") from None
+        cause = str(error) if known else custom_agents.describe(error)
+        raise InputError(f"agent {configuration.agent} failed in game {number}: {cause}") from None
     finally:
-        if own:
+        if custom:
             random.setstate(callers_state)
     values = {
         measure.name: [None if math.isnan(value) else value for value in column]

@@ -12,9 +12,9 @@ from typing import Any
 from puzzlepilot._extras import require
 from puzzlepilot._words import quoted
 from puzzlepilot.errors import PuzzlePilotError, SetupError
-from puzzlepilot.lab import own_agents
+from puzzlepilot.lab import custom_agents
 from puzzlepilot.lab.batch import play_batch
-from puzzlepilot.lab.workers import Crew
+from puzzlepilot.lab.workers import WorkerPool
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,8 @@ RECOUNT_SECONDS = 2
 
 
 @contextmanager
-def cluster_crew(address: str, agents: Iterable[str]) -> Iterator[Crew]:
+def cluster_pool(address: str, agents: Iterable[str]) -> Iterator[WorkerPool]:
+    """The workers of the Dask scheduler at this address, sent the files of the user's agents."""
     require("cluster", "--cluster", "distributed")
     import distributed
 
@@ -36,13 +37,15 @@ def cluster_crew(address: str, agents: Iterable[str]) -> Iterator[Crew]:
     except (OSError, ValueError, TypeError) as error:
         raise SetupError(f"no Dask scheduler answers at {quoted(address, 80)}: {error}") from None
     try:
-        for agent in filter(own_agents.is_own, agents):
+        for agent in filter(custom_agents.is_custom, agents):
             module = agent.rpartition(":")[0].removesuffix(".py")
-            file = own_agents.source_file(agent)
+            file = custom_agents.source_file(agent)
             if file and module.endswith(file.stem) and not file.with_name("__init__.py").exists():
                 client.upload_file(str(file))
         executor = client.get_executor(pure=False)
-        yield Crew(lambda *request: executor.submit(play_batch, *request), _Size(client), 2.0)
+        yield WorkerPool(
+            lambda *request: executor.submit(play_batch, *request), _Capacity(client), 2.0
+        )
     except dask.KilledWorker:
         raise PuzzlePilotError(
             "one batch of games keeps killing the cluster's workers; check that they have"
@@ -61,8 +64,11 @@ def _if_verbose(record: logging.LogRecord) -> bool:
     return _log.isEnabledFor(logging.INFO)
 
 
-class _Size:
-    """Two batches for each thread, so that none waits on the network. Workers come and go."""
+class _Capacity:
+    """Tells how many batches to hand out: two a thread, so that none waits on the network.
+
+    The threads are counted again every few seconds, since workers come and go.
+    """
 
     def __init__(self, client: Any) -> None:
         self._client = client

@@ -1,4 +1,4 @@
-"""From flags to the points of a run, and through the run to its results."""
+"""`evaluate`: from flags to the configurations to play, and from their games to results."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from puzzlepilot._version import __version__
 from puzzlepilot._words import counted, did_you_mean, quoted
 from puzzlepilot.errors import InputError, OutputError
 from puzzlepilot.game import Game
-from puzzlepilot.lab import own_agents
-from puzzlepilot.lab.batch import Point
-from puzzlepilot.lab.cluster import cluster_crew
+from puzzlepilot.lab import custom_agents
+from puzzlepilot.lab.batch import Configuration
+from puzzlepilot.lab.cluster import cluster_pool
 from puzzlepilot.lab.journal import Journal
 from puzzlepilot.lab.runner import play_missing
 from puzzlepilot.lab.scores import Scores
 from puzzlepilot.lab.summary import summarise
-from puzzlepilot.lab.workers import Crew, cores, local_crew
+from puzzlepilot.lab.workers import WorkerPool, cores, local_pool
 from puzzlepilot.options import make_settings, options_of
 from puzzlepilot.study.flags import GAMES, MOST_GAMES, RunFlags
 from puzzlepilot.study.protocol import CPU_TIME, study_of
@@ -60,6 +60,7 @@ def evaluate(
 
 
 def _name_of(agent: str | Callable[..., Any]) -> str:
+    """An agent as `module:name`, the form in which workers get it."""
     if isinstance(agent, str):
         return agent
     name = getattr(agent, "__qualname__", "<")
@@ -71,7 +72,7 @@ def _name_of(agent: str | Callable[..., Any]) -> str:
 
 
 class Evaluation:
-    """Making one checks every flag, so that a mistake shows before any game is played."""
+    """One run. Making it checks every flag, so that a mistake shows before any game is played."""
 
     def __init__(self, game: Game, given: Mapping[str, Any]) -> None:
         self.game, self.study = game, study_of(game)
@@ -89,25 +90,32 @@ class Evaluation:
         folder = flags.output or (f"{game.name}-study" if flags.study else None)
         self.folder = Path(folder).expanduser() if folder else None
         self.agents = list(dict.fromkeys(map(self._agent, flags.agents or self.study.agents)))
-        prints = {a: own_agents.fingerprint(a) for a in self.agents if own_agents.is_own(a)}
+        fingerprints = {
+            a: custom_agents.fingerprint(a) for a in self.agents if custom_agents.is_custom(a)
+        }
         rows = (
             [
-                Point(game.name, agent, setting, flags.seed, __version__, prints.get(agent, ""))
+                Configuration(
+                    game.name, agent, setting, flags.seed, __version__, fingerprints.get(agent, "")
+                )
                 for agent in self.agents
                 if not self.experiment or self.experiment.plays(agent, setting)
             ]
             for setting in (self.experiment or self.study).settings(own_flags)
         )
-        self.points = [row for row in rows if row]
+        self.configurations = [row for row in rows if row]
         """By setting, then by agent."""
-        if (total := self.games * sum(map(len, self.points))) > MOST_GAMES:
+        if (total := self.games * sum(map(len, self.configurations))) > MOST_GAMES:
             raise InputError(f"that makes {total:,} games; the most in one run is {MOST_GAMES:,}")
 
     def run(self, progress: Progress | None = None, resumable: bool = False) -> list[AgentResult]:
         """Play the games. With a folder, or if `resumable`, those of a killed run are reused."""
         names = [measure.name for measure in (CPU_TIME, *self.study.measures)]
-        rivals = [[Scores(point, self.games, names) for point in row] for row in self.points]
-        all_scores = [scores for row in rivals for scores in row]
+        same_setting = [
+            [Scores(configuration, self.games, names) for configuration in row]
+            for row in self.configurations
+        ]
+        all_scores = [scores for row in same_setting for scores in row]
         journal = self._journal(resumable)
         if journal and not self.flags.fresh:
             journal.restore(all_scores)
@@ -115,15 +123,15 @@ class Evaluation:
                 earlier = counted(found, "game")
                 _log.warning("resuming with %s from an earlier run; --fresh replays them", earlier)
         elif journal:
-            journal.forget(scores.point for scores in all_scores)
+            journal.forget(scores.configuration for scores in all_scores)
         left = sum(scores.games - int(scores.played.sum()) for scores in all_scores)
         shown = progress(left, "games") if progress else nullcontext(lambda games: None)
-        with self._crew() as crew, shown as advance:
-            for point, batch in play_missing(all_scores, crew):
+        with self._pool() as pool, shown as advance:
+            for configuration, batch in play_missing(all_scores, pool):
                 if journal:
-                    journal.append(point, batch)
+                    journal.append(configuration, batch)
                 advance(len(batch.won))
-        results = [result for row in rivals for result in summarise(row, self.study)]
+        results = [result for row in same_setting for result in summarise(row, self.study)]
         if self.folder:
             from puzzlepilot.lab.report import write_all
 
@@ -134,7 +142,8 @@ class Evaluation:
         return results
 
     def _agent(self, typed: str) -> str:
-        if not own_agents.is_own(typed):
+        """The agent's proper name. Raises `InputError` if it is unknown or does not load."""
+        if not custom_agents.is_custom(typed):
             name = typed.lower().replace("_", "-").replace(" ", "-")
             if name not in self.study.agents:
                 hint = did_you_mean(name, self.study.agents)
@@ -142,23 +151,26 @@ class Evaluation:
             return name
         if not self.study.takes_own_agents:
             raise InputError(f"{self.game.name} takes no agents but its own")
-        own_agents.load(typed)
+        custom_agents.load(typed)
         return typed
 
-    def _crew(self) -> AbstractContextManager[Crew]:
+    def _pool(self) -> AbstractContextManager[WorkerPool]:
         if self.flags.cluster is not None:
-            return cluster_crew(self.flags.cluster, self.agents)
+            return cluster_pool(self.flags.cluster, self.agents)
         # No other process can import what was typed into a notebook or defined in the script.
         if any(agent.startswith("__main__:") for agent in self.agents):
-            return local_crew(1)
-        return local_crew(self.flags.workers or cores())
+            return local_pool(1)
+        return local_pool(self.flags.workers or cores())
 
     def _journal(self, resumable: bool) -> Journal | None:
+        """Where finished games go: the output folder, or else the data folder if `resumable`."""
         if self.folder:
             return Journal(self.folder / "games.jsonl")
         if not resumable:
             return None
-        keys = "".join(sorted(point.key for row in self.points for point in row))
+        keys = "".join(
+            sorted(configuration.key for row in self.configurations for configuration in row)
+        )
         name = hashlib.sha256(keys.encode()).hexdigest()[:16]
         try:
             return Journal(data_folder() / "unfinished" / f"{name}.jsonl")

@@ -35,6 +35,7 @@ def as_csv(results: Sequence[AgentResult]) -> str:
 
 
 def _cells(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A nested record as column names and values."""
     for key, value in record.items():
         if isinstance(value, Mapping):
             yield from _cells(value, f"{prefix}{key}_")

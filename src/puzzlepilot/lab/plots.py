@@ -20,7 +20,7 @@ from puzzlepilot.study.protocol import Figure, Mark, Panel
 # Okabe and Ito's colours, which the colour-blind can tell apart. Each has its own shape too.
 _COLOURS = ("#999999", "#E69F00", "#009E73", "#56B4E9", "#0072B2", "#D55E00", "#CC79A7", "#000000")
 _SHAPES = "vs^DPoX*<"
-_LOOK: Any = {
+_STYLE: Any = {
     "font.size": 9,
     "text.parse_math": False,  # A dollar sign in an agent's name is a dollar sign.
     "axes.spines.top": False,
@@ -42,15 +42,15 @@ def draw(figure: Figure, agents: Sequence[str], path: Path) -> None:
     }
     heights = [max(2.7, 0.9 + 0.24 * max(len(_rows(p)) for p in row)) for row in figure.rows]
     stream = io.BytesIO()
-    with matplotlib.rc_context(_LOOK):
+    with matplotlib.rc_context(_STYLE):
         page = matplotlib.figure.Figure((_INCHES_WIDE, 0.6 + sum(heights)), layout="constrained")
         grid = page.add_gridspec(len(heights), max(map(len, figure.rows)), height_ratios=heights)
         for r, row in enumerate(figure.rows):
             for c, panel in enumerate(row):
                 _draw_panel(page.add_subplot(grid[r, c]), panel, styles)
         page.suptitle(figure.title, fontweight="bold")
-        keys = [Line2D([], [], label=agent, **styles[agent]) for agent in shown]  # type: ignore[arg-type]
-        page.legend(keys, shown, loc="outside lower center", ncols=6, frameon=False)
+        handles = [Line2D([], [], label=agent, **styles[agent]) for agent in shown]  # type: ignore[arg-type]
+        page.legend(handles, shown, loc="outside lower center", ncols=6, frameon=False)
         page.savefig(stream, format="png", dpi=100)
     with replacing(path) as file:  # A palette makes the file a third of the size.
         Image.open(stream).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE).save(
@@ -62,12 +62,12 @@ def _draw_panel(axes: Axes, panel: Panel, styles: Mapping[str, Any]) -> None:
     rows = _rows(panel)
     for agent, marks in panel.series.items():
         values, errors = [mark.y for mark in marks], _errors(marks)
-        look = {"markersize": 5, "linewidth": 1.4, "capsize": 2, **styles[agent]}
+        style = {"markersize": 5, "linewidth": 1.4, "capsize": 2, **styles[agent]}
         if rows:
             places = [rows.index(str(mark.x)) for mark in marks]
-            axes.errorbar(values, places, xerr=errors, linestyle="", **look)
+            axes.errorbar(values, places, xerr=errors, linestyle="", **style)
         else:
-            axes.errorbar([mark.x for mark in marks], values, yerr=errors, **look)
+            axes.errorbar([mark.x for mark in marks], values, yerr=errors, **style)
     value_axis = axes.xaxis if rows else axes.yaxis
     if rows:
         axes.set_yticks(range(len(rows)), rows)
@@ -84,11 +84,13 @@ def _draw_panel(axes: Axes, panel: Panel, styles: Mapping[str, Any]) -> None:
 
 
 def _rows(panel: Panel) -> list[str]:
+    """The names of a panel's rows, if it has texts for x; empty for a line plot."""
     places = (mark.x for marks in panel.series.values() for mark in marks)
     return list(dict.fromkeys(x for x in places if isinstance(x, str)))
 
 
 def _errors(marks: Sequence[Mark]) -> list[list[float]]:
+    """The lengths of the error bars, below and above."""
     return [
         [abs(mark.interval[end] - mark.y) if mark.interval else 0 for mark in marks]
         for end in (0, 1)

@@ -45,6 +45,7 @@ def write_all(
     study: Study,
     experiment: Experiment | None,
 ) -> None:
+    """Write results.json, results.csv, the plots and report.html into the folder."""
     findings = experiment.findings(results) if experiment else ()
     write_text(folder / "results.json", export.as_json(results, findings))
     write_text(folder / "results.csv", export.as_csv(results))
@@ -61,21 +62,22 @@ def write_all(
     write_text(folder / "report.html", "\n".join(_page(title, results, study, figures, findings)))
 
 
-def _goal_panel(title: str, rivals: Sequence[AgentResult], study: Study) -> Panel:
+def _ranking_panel(title: str, same_setting: Sequence[AgentResult], study: Study) -> Panel:
     """One row for each agent, with the figure by which agents are ranked."""
     goal = study.minimise
     series = {
         result.agent: [
             mean_mark(result.agent, result, goal) if goal else win_mark(result.agent, result)
         ]
-        for result in rivals
+        for result in same_setting
     }
     return Panel(title, "", f"mean {goal.label}" if goal else "won, %", series)
 
 
 def _overview(results: Sequence[AgentResult], study: Study) -> Sequence[Figure]:
+    """The figure for a run that is no `--study`: a panel for each setting."""
     named = zip(tables.setting_names(results), by_setting(results), strict=True)
-    panels = [_goal_panel(name, rivals, study) for name, rivals in named]
+    panels = [_ranking_panel(name, same_setting, study) for name, same_setting in named]
     rows = [panels[start : start + 2] for start in range(0, len(panels), 2)]
     figure = Figure("agents", "The agents, with 95% intervals", rows)
     return [figure] if len(panels) <= MOST_PANELS else []
@@ -88,6 +90,7 @@ def _page(
     figures: Sequence[Figure],
     findings: Sequence[Finding],
 ) -> Iterator[str]:
+    """The lines of report.html."""
     heading = escape(f"{title}: agents compared")
     yield '<!doctype html><html lang="en"><meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'

@@ -1,17 +1,17 @@
-"""The outcome of every game at one point, by game number."""
+"""The outcome of every game of one configuration, by game number."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from puzzlepilot.lab.batch import Batch, Point
+from puzzlepilot.lab.batch import Batch, Configuration
 
 
 class Scores:
-    """Batches may come in any order, overlap, and go past the last game that is wanted."""
+    """Arrays by game number, filled from batches that may be unordered, overlap or run over."""
 
-    def __init__(self, point: Point, games: int, measures: Iterable[str]) -> None:
-        self.point = point
+    def __init__(self, configuration: Configuration, games: int, measures: Iterable[str]) -> None:
+        self.configuration = configuration
         self.games = games
         self.played = np.zeros(games, bool)
         self.won = np.zeros(games, bool)

@@ -17,6 +17,8 @@ NOTE = (
 
 
 class Table(NamedTuple):
+    """A table of text. It prints with its columns aligned."""
+
     caption: str
     rows: list[list[str]]
     """The headings come first."""
@@ -33,10 +35,10 @@ class Table(NamedTuple):
 def tables(results: Sequence[AgentResult], study: Study) -> list[Table]:
     """For each setting an overview, and the spread of what the agents are to minimise."""
     found = []
-    for rivals, name in zip(by_setting(results), setting_names(results), strict=True):
-        found.append(Table(name, _overview(rivals, study)))
+    for same_setting, name in zip(by_setting(results), setting_names(results), strict=True):
+        found.append(Table(name, _overview(same_setting, study)))
         if study.minimise:
-            found.append(_spread(rivals, study.minimise))
+            found.append(_spread(same_setting, study.minimise))
     return found
 
 
@@ -73,17 +75,18 @@ def _words(key: str, value: object) -> str:
     return f"{key.replace('_', ' ')} {f'{value:g}' if isinstance(value, float) else value}"
 
 
-def _overview(rivals: Sequence[AgentResult], study: Study) -> list[list[str]]:
+def _overview(same_setting: Sequence[AgentResult], study: Study) -> list[list[str]]:
+    """The rows of one setting's main table: wins, means and CPU time, by agent."""
     means = [measure for measure in study.measures if measure != study.minimise]
-    gap = ["gap to leader"] if len(rivals) > 1 and not study.minimise else []
+    gap = ["gap to leader"] if len(same_setting) > 1 and not study.minimise else []
     rows = [["agent", "games", "won %", *gap, *(m.label for m in means), "CPU ms"]]
-    for result in rivals:
+    for result in same_setting:
         summaries = [result.measures.get(measure.name) for measure in means]
         rows.append(
             [
                 result.agent,
                 f"{result.games:,}",
-                _with(result.win_rate, result.interval, 100, ".2f"),
+                _formatted(result.win_rate, result.interval, 100, ".2f"),
                 *(_gap(result, 100, ".2f") for _ in gap),
                 *(f"{summary.mean:,.1f}" if summary else "-" for summary in summaries),
                 f"{result.seconds_per_game * 1000:,.2f}",
@@ -92,21 +95,22 @@ def _overview(rivals: Sequence[AgentResult], study: Study) -> list[list[str]]:
     return rows
 
 
-def _spread(rivals: Sequence[AgentResult], measure: Measure) -> Table:
+def _spread(same_setting: Sequence[AgentResult], measure: Measure) -> Table:
+    """One measure's extremes, quantiles and mean, by agent."""
     scale, label = (1000, "CPU ms") if measure == CPU_TIME else (1, measure.label)
-    spreads = [(result, result.measures.get(measure.name)) for result in rivals]
+    spreads = [(result, result.measures.get(measure.name)) for result in same_setting]
     smallest = min((spread.mean for _, spread in spreads if spread), default=0) * scale
     form = f".{max(0, 3 - math.floor(math.log10(smallest))) if smallest > 0 else 3}f"
-    gap = ["gap to leader"] if len(rivals) > 1 else []
+    gap = ["gap to leader"] if len(same_setting) > 1 else []
     rows = [[label, "least", "median", "mean", "99%", "most", *gap]]
     rows += [
         [
             result.agent,
-            _with(spread.least, None, scale, form),
-            _with(spread.median, spread.median_interval, scale, form),
-            _with(spread.mean, spread.mean_interval, scale, form),
-            _with(spread.p99, None, scale, form),
-            _with(spread.most, None, scale, form),
+            _formatted(spread.least, None, scale, form),
+            _formatted(spread.median, spread.median_interval, scale, form),
+            _formatted(spread.mean, spread.mean_interval, scale, form),
+            _formatted(spread.p99, None, scale, form),
+            _formatted(spread.most, None, scale, form),
             *(_gap(result, scale, "+" + form) for _ in gap),
         ]
         for result, spread in spreads
@@ -117,9 +121,10 @@ def _spread(rivals: Sequence[AgentResult], measure: Measure) -> Table:
 
 def _gap(result: AgentResult, scale: float, form: str) -> str:
     versus = result.versus
-    return _with(versus.difference, versus.interval, scale, form) if versus else "-"
+    return _formatted(versus.difference, versus.interval, scale, form) if versus else "-"
 
 
-def _with(value: float, interval: Interval | None, scale: float, form: str) -> str:
+def _formatted(value: float, interval: Interval | None, scale: float, form: str) -> str:
+    """A scaled value, with its interval in brackets if it has one."""
     ends = f" [{interval[0] * scale:{form}}, {interval[1] * scale:{form}}]" if interval else ""
     return f"{value * scale:{form}}{ends}"

@@ -19,89 +19,91 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from puzzlepilot.errors import InputError, PuzzlePilotError
-from puzzlepilot.lab.batch import Batch, Point, play_batch
+from puzzlepilot.lab.batch import Batch, Configuration, play_batch
 
 
-class Crew(NamedTuple):
-    """Whoever plays the batches."""
+class WorkerPool(NamedTuple):
+    """Where batches are sent to be played: local processes, or a cluster."""
 
-    submit: Callable[[Point, int, int], Future[Batch]]
+    submit: Callable[[Configuration, int, int], Future[Batch]]
     size: Callable[[], int]
     """How many batches to hand out at a time."""
     batch_seconds: float = 0.5
-    """Long enough to hide the cost of handing it out, short enough to play again after a kill."""
+    """How long a batch should take: enough to hide the cost of sending it, yet cheap to lose."""
 
 
 def cores() -> int:
-    """How many this process may use."""
+    """How many processor cores this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 @contextmanager
-def local_crew(size: int) -> Iterator[Crew]:
-    """A crew of one is this very process, where a debugger can follow an agent."""
+def local_pool(size: int) -> Iterator[WorkerPool]:
+    """A pool of `size` processes. A pool of one is this process, where a debugger works."""
     if size == 1:
-        yield Crew(_play_here, lambda: 1)
+        yield WorkerPool(_play_here, lambda: 1)
         return
     workers = [_Worker() for _ in range(size)]
     idle: SimpleQueue[_Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
-    def play(point: Point, first: int, count: int) -> Batch:
+    def play(configuration: Configuration, first: int, count: int) -> Batch:
         worker = idle.get()
         try:
-            return worker.play(point, first, count)
+            return worker.play(configuration, first, count)
         finally:
             idle.put(worker)
 
     threads = ThreadPoolExecutor(size)
     try:
-        yield Crew(lambda *request: threads.submit(play, *request), lambda: size)
+        yield WorkerPool(lambda *request: threads.submit(play, *request), lambda: size)
     finally:
         for worker in workers:
-            worker.dismiss()
+            worker.cancel()
         threads.shutdown()
         for worker in workers:
-            worker.reap()
+            worker.close()
 
 
-def _play_here(point: Point, first: int, count: int) -> Future[Batch]:
+def _play_here(configuration: Configuration, first: int, count: int) -> Future[Batch]:
     future: Future[Batch] = Future()
     with redirect_stdout(sys.stderr):  # What an agent prints is no result.
-        future.set_result(play_batch(point, first, count))
+        future.set_result(play_batch(configuration, first, count))
     return future
 
 
 class _Worker:
+    """One worker process, used by one thread at a time."""
+
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._dismissed = False
+        self._cancelled = False
 
-    def play(self, point: Point, first: int, count: int) -> Batch:
+    def play(self, configuration: Configuration, first: int, count: int) -> Batch:
         """Starts the process when it is first needed, and once more if it dies."""
         for _ in range(2):
-            if self._dismissed:
+            if self._cancelled:
                 break
-            if line := self._ask(json.dumps([point, first, count])):
+            if line := self._ask(json.dumps([configuration, first, count])):
                 reply = json.loads(line)
                 if isinstance(reply, str):
                     raise InputError(reply)
                 return Batch(*reply)
         raise PuzzlePilotError(
-            f"two workers died while agent {point.agent} played games {first} to"
+            f"two workers died while agent {configuration.agent} played games {first} to"
             f" {first + count - 1}; --workers 1 may show why"
         )
 
-    def dismiss(self) -> None:
+    def cancel(self) -> None:
         """Make the thread that waits for this worker give up."""
-        self._dismissed = True
+        self._cancelled = True
         if process := self._process:
             process.kill()
 
-    def reap(self) -> None:
+    def close(self) -> None:
         """End the process and close its pipes. No other thread may be using them."""
         if process := self._process:
             with suppress(OSError), process:
@@ -115,9 +117,9 @@ class _Worker:
         with suppress(OSError):
             process.stdin.write(request.encode() + b"\n")
             process.stdin.flush()
-            if not self._dismissed and (line := process.stdout.readline()).endswith(b"\n"):
+            if not self._cancelled and (line := process.stdout.readline()).endswith(b"\n"):
                 return line
-        self.reap()
+        self.close()
         return b""
 
 
@@ -131,13 +133,14 @@ def _start() -> subprocess.Popen[bytes]:
 
 
 def _serve() -> None:
+    """A worker's main loop: answer each request with a batch, or with an error's message."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C ends.
     with suppress(BrokenPipeError), os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)  # What an agent prints must not be taken for a reply.
         for line in sys.stdin.buffer:
-            point, first, count = json.loads(line)
+            configuration, first, count = json.loads(line)
             try:
-                reply: Batch | str = play_batch(Point(*point), first, count)
+                reply: Batch | str = play_batch(Configuration(*configuration), first, count)
             except PuzzlePilotError as error:
                 reply = str(error)
             replies.write(json.dumps(reply).encode() + b"\n")

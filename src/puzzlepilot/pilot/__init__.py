@@ -1,15 +1,14 @@
-"""The closed loop that plays every game: look, read, decide, act, look again.
+"""The loop that plays every game: look, read, decide, act, look again.
 
-finding    which window shows a game         mind       the reader and the player, recorded
-eyes       frames, until two agree           hands      clicks and keys, each checked first
-brake      Esc, Ctrl-C, the user's mouse     loop       one game after another
-recording  runs on disk, and their replay    session    from `play`'s arguments to the loop
-rehearsal  the loop on a simulated screen
+session        from `play`'s arguments to a running loop
+window_search  which window shows a game
+loop           one game after another
+watcher        captures the window until two readings agree
+driver         calls the game's reader and player, and logs each call
+actuator       clicks and keys, each checked first
+stop_guard     the user's ways to stop: Esc, Ctrl-C, moving the mouse
+lock           one run at a time on a desktop
+records        a run's options, and each game's outcome
+recording      runs on disk, and their replay
+simulation     the loop on a simulated screen
 """
-
-from puzzlepilot.pilot.records import PlayOutcome
-from puzzlepilot.pilot.records import PlayOutcome as Outcome
-from puzzlepilot.pilot.session import play
-from puzzlepilot.pilot.simulation import play_simulated
-
-__all__ = ["Outcome", "PlayOutcome", "play", "play_simulated"]

@@ -1,5 +1,7 @@
-"""Clicks, swipes and keys. Just before each press, what the last look took for granted is checked:
-the window has not moved, nothing lies over the spot, and the pointer is where we put it.
+"""Clicks, swipes and keys.
+
+Just before each press, it is checked that the window has not moved, that nothing covers the spot,
+and that the pointer is where we put it.
 """
 
 from __future__ import annotations
@@ -15,18 +17,19 @@ from puzzlepilot.actions import Action, Button, Click, Press, Swipe
 from puzzlepilot.desktop import Desktop, Shot, Window
 from puzzlepilot.game import Reading
 from puzzlepilot.geometry import Box, Cell, Point
-from puzzlepilot.pilot.records import Halt
+from puzzlepilot.pilot.records import RunStopped
 from puzzlepilot.pilot.stop_guard import StopGuard, signals_deferred
 
-_SLOWEST = 0.12
+_SLOWEST_PACE = 0.12
 """Seconds. Three times the longest hold that any game is reported to need."""
-_LINGER = 8
-"""The pointer rests on a step's last click this many times as long as the pace has slowed."""
+_REST_FACTOR = 8
+"""After a step the pointer stays put for this many times the seconds added to the pace."""
 _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _SWIPE_STAGES = 4
+"""A swipe moves the pointer in this many equal parts."""
 
 
-class Hindered(Exception):
+class ActionBlocked(Exception):
     """An action was not made, because the desktop is not as it was. Looking again may help."""
 
     def __init__(self, message: str, *, raising_helps: bool = False) -> None:
@@ -35,15 +38,20 @@ class Hindered(Exception):
 
 
 class Actuator:
-    def __init__(self, desktop: Desktop, window: Window, brake: StopGuard, pace: float) -> None:
-        self._desktop, self._window, self._brake = desktop, window, brake
+    """Makes a player's actions on the desktop. `pace` is the seconds between input events."""
+
+    def __init__(
+        self, desktop: Desktop, window: Window, stop_guard: StopGuard, pace: float
+    ) -> None:
+        self._desktop, self._window, self._stop_guard = desktop, window, stop_guard
         self.pace = self._quickest = pace
 
     def slow_down(self) -> None:
-        self.pace = max(self._quickest, min(1.5 * self.pace + 0.004, _SLOWEST))
+        """Lengthen the pace after a step that the game missed."""
+        self.pace = max(self._quickest, min(1.5 * self.pace + 0.004, _SLOWEST_PACE))
 
     def speed_up(self) -> None:
-        """Creep back after a step that worked, so that one hiccup does not slow a whole run."""
+        """Shorten the pace a little after a step that worked, so that one miss does not last."""
         self.pace = max(self._quickest, 0.93 * self.pace)
 
     def perform(self, actions: Sequence[Action], reading: Reading[Any], shot: Shot) -> None:
@@ -55,22 +63,22 @@ class Actuator:
                     self._press(action.key, reading, shot)
                 else:
                     self._drag(path, action.button if isinstance(action, Click) else "left", shot)
-        except Hindered:
+        except ActionBlocked:
             self.park(reading, shot)
             raise
         if any(paths):
             # A busy game may drop a click if the pointer has left by the time that it gets to it.
-            self._desktop.sleep(min(_LINGER * (self.pace - self._quickest), _SLOWEST))
+            self._desktop.sleep(min(_REST_FACTOR * (self.pace - self._quickest), _SLOWEST_PACE))
             self.park(reading, shot)
 
     def point_at(self, cell: Cell, reading: Reading[Any], shot: Shot) -> None:
         """Glide to a cell, slowly enough for the eye to follow, and click nothing."""
-        x, y = end = _whole(shot.to_desktop(reading.layout[cell].centre))
-        from_x, from_y = self._brake.left_at or end
+        x, y = end = _floored(shot.to_desktop(reading.layout[cell].centre))
+        from_x, from_y = self._stop_guard.last_position or end
         for left in (0.6, 0.3, 0.1, 0.0):
-            self._move(_whole((x + left * (from_x - x), y + left * (from_y - y))))
-            self._brake.sleep(0.02)
-        self._brake.sleep(max(0.1, 3 * self.pace))
+            self._move(_floored((x + left * (from_x - x), y + left * (from_y - y))))
+            self._stop_guard.sleep(0.02)
+        self._stop_guard.sleep(max(0.1, 3 * self.pace))
 
     def park(self, reading: Reading[Any], shot: Shot) -> None:
         """Take the pointer off the board, where it would hide or shade a cell."""
@@ -79,37 +87,39 @@ class Actuator:
             self._move(spot)
 
     def _move(self, point: Point) -> None:
-        self._brake.check()
-        if self._brake.left_at is None and (start := self._desktop.pointer()):
-            self._brake.note(start)
+        """Move the pointer, and tell the stop guard that this move is ours."""
+        self._stop_guard.check()
+        if self._stop_guard.last_position is None and (start := self._desktop.pointer()):
+            self._stop_guard.remember(start)
         self._desktop.move(point)
-        self._brake.note(point)
+        self._stop_guard.remember(point)
         # Off the screen's edge the pointer stops short, and that is not the user's doing.
         arrived = self._desktop.pointer() or point
         if arrived != point and not self._on_a_monitor(point):
-            self._brake.note(arrived)
+            self._stop_guard.remember(arrived)
 
     def _on_a_monitor(self, point: Point) -> bool:
         return any(m.monitor and m.monitor.contains(point) for m in self._desktop.monitors())
 
     def _drag(self, path: Sequence[Point], button: Button, shot: Shot) -> None:
-        """A click is a drag along a path of one point."""
+        """Press at the path's first point and release at its last. One point makes a click."""
         self._move(path[0])
-        self._brake.sleep(self.pace)
+        self._stop_guard.sleep(self.pace)
         self._check_window(shot)
         if not all(self._desktop.reaches(self._window, point) for point in path):
-            raise Hindered("the board is covered, or off the screen", raising_helps=True)
+            raise ActionBlocked("the board is covered, or off the screen", raising_helps=True)
         if math.dist(self._desktop.pointer() or path[0], path[0]) > 1.5:
-            raise Hindered("the pointer does not stay where it is put")
+            raise ActionBlocked("the pointer does not stay where it is put")
         with self._holding(button):
             self._desktop.sleep(self.pace)
             for point in path[1:]:
                 self._move(point)
                 self._desktop.sleep(self.pace)
-        self._desktop.sleep(self.pace)  # Whatever comes next begins by asking the brake.
+        self._desktop.sleep(self.pace)  # Whatever comes next begins by checking for a stop.
 
     @contextmanager
     def _holding(self, button: Button) -> Iterator[None]:
+        """Keep a mouse button down during the block, and release it whatever happens."""
         with signals_deferred():
             try:
                 self._desktop.button(button, True)
@@ -118,15 +128,16 @@ class Actuator:
                 self._desktop.button(button, False)
 
     def _press(self, key: str, reading: Reading[Any], shot: Shot) -> None:
-        self._brake.check()
+        self._stop_guard.check()
         self._check_window(shot)
         if not self._gets_keys(shot.to_desktop(Box.enclosing(reading.layout.values()).centre)):
-            raise Hindered("the game does not have the keyboard focus", raising_helps=True)
+            raise ActionBlocked("the game does not have the keyboard focus", raising_helps=True)
         with signals_deferred():
             self._desktop.keys(split_keys(key), self.pace)
-        self._brake.sleep(self.pace)
+        self._stop_guard.sleep(self.pace)
 
     def _gets_keys(self, middle: Point) -> bool:
+        """Whether the game, whose board has its middle here, has the keyboard focus."""
         focused = self._desktop.focused()
         if not self._window.monitor:
             return focused == self._window.id
@@ -136,11 +147,12 @@ class Actuator:
         return not windows or over[:1] == [focused]
 
     def _check_window(self, shot: Shot) -> None:
+        """Raise `ActionBlocked` if the window has moved, or the user holds a key or button."""
         if self._desktop.area(self._window) != shot.area:
-            raise Hindered("the window keeps moving")
+            raise ActionBlocked("the window keeps moving")
         # With Ctrl down a click is another click altogether: in some games it plants a flag.
         if self._desktop.held():
-            raise Hindered("a modifier key or a mouse button is held down")
+            raise ActionBlocked("a modifier key or a mouse button is held down")
 
 
 def _path(action: Action, reading: Reading[Any], shot: Shot) -> list[Point]:
@@ -151,7 +163,7 @@ def _path(action: Action, reading: Reading[Any], shot: Shot) -> list[Point]:
     inside = Box(0, 0, *shot.size)
     x, y = box.centre
     if not inside.contains((x, y)):
-        raise Halt("part of the game lies outside its window; make the window larger")
+        raise RunStopped("part of the game lies outside its window; make the window larger")
     pixels = [(x, y)]
     if isinstance(action, Swipe):
         dx, dy = _DIRECTIONS[action.direction]
@@ -160,23 +172,24 @@ def _path(action: Action, reading: Reading[Any], shot: Shot) -> list[Point]:
         pixels += filter(
             inside.contains, [(x + dx * reach * n, y + dy * reach * n) for n in stages]
         )
-    return [_whole(shot.to_desktop(pixel)) for pixel in pixels]
+    return [_floored(shot.to_desktop(pixel)) for pixel in pixels]
 
 
 def _target(target: Cell | str, reading: Reading[Any]) -> Box:
+    """The box of a cell or a control. Stops the run if it is absent, or the cell is unsure."""
     if isinstance(target, str):
         if target not in reading.controls:
-            raise Halt(f"the {target} button is not in view")
+            raise RunStopped(f"the {target} button is not in view")
         return reading.controls[target]
     if target not in reading.layout:
-        raise Halt(f"the board has no cell {place(target)}")
+        raise RunStopped(f"the board has no cell {place(target)}")
     if target in reading.unsure:
-        raise Halt(f"the next move is at {place(target)}, which could not be read for sure")
+        raise RunStopped(f"the next move is at {place(target)}, which could not be read for sure")
     return reading.layout[target]
 
 
 def _parking_spot(reading: Reading[Any], shot: Shot) -> Point:
-    """Beside the board and off its buttons; in the window if there is room, to keep its focus."""
+    """A point off the board and its buttons; in the window if it has room, to keep the focus."""
     board = Box.enclosing(reading.layout.values())
     gap = next(iter(reading.layout.values())).width
     (x, y), (width, height) = board.centre, shot.size
@@ -190,8 +203,8 @@ def _parking_spot(reading: Reading[Any], shot: Shot) -> Point:
     busy = [box.grown(2) for box in (board, *reading.controls.values())]
     window = Box(0, 0, width, height)
     free = (s for s in spots if window.contains(s) and not any(box.contains(s) for box in busy))
-    return _whole(shot.to_desktop(next(free, (width + 4, y))))
+    return _floored(shot.to_desktop(next(free, (width + 4, y))))
 
 
-def _whole(point: Point) -> Point:
+def _floored(point: Point) -> Point:
     return math.floor(point[0]), math.floor(point[1])

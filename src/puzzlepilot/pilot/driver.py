@@ -15,12 +15,14 @@ from puzzlepilot.errors import BoardError, NoBoardError
 from puzzlepilot.game import Game, Reading
 from puzzlepilot.vision.picture import Picture
 
-Journal = Callable[[str, Any], None]
+CallLog = Callable[[str, Any], None]
 """Takes the name of one of `GameDriver`'s methods, with its picture or its answer."""
 
 
 class GameDriver:
-    def __init__(self, game: Game, settings: Any, journal: Journal | None = None) -> None:
+    """Holds one game's player, and the newest picture with its reading."""
+
+    def __init__(self, game: Game, settings: Any, log_call: CallLog | None = None) -> None:
         self.game, self.settings = game, settings
         self.player = game.controls.player(settings)
         self.picture: Picture | None = None
@@ -28,10 +30,11 @@ class GameDriver:
         """Of the newest picture; None if that shows no board."""
         self.last_reading: Reading[Any] | None = None
         self._step: Step | None = None
-        self._journal = journal or (lambda call, value: None)
+        self._log_call = log_call or (lambda call, value: None)
 
     def see(self, picture: Picture) -> None:
-        self._journal("see", picture)
+        """Read a new picture, and let the player review the reading."""
+        self._log_call("see", picture)
         self.picture, self.reading = picture, None
         try:
             reading = self.game.read.read(picture, self.last_reading)
@@ -40,34 +43,37 @@ class GameDriver:
         self.reading = self.last_reading = self.player.review(picture, reading)
 
     def decide(self) -> Decision:
+        """The player's decision on the newest picture."""
         decision = self.player.decide(self.reading) if self.reading else self.player.unseen()
         self._step = decision if isinstance(decision, Step) else None
-        self._journal("decide", in_words(decision))
+        self._log_call("decide", describe(decision))
         return decision
 
     def restart(self) -> Step | None:
+        """The player's step for starting the next game, if it has one."""
         self._step = self.player.restart(self.last_reading) if self.last_reading else None
-        self._journal("restart", in_words(self._step))
+        self._log_call("restart", describe(self._step))
         return self._step
 
     def done(self) -> bool:
         """Whether the newest picture shows what the last step was meant to bring about."""
         done = bool(self._step and self.reading and self._step.done(self.reading))
-        self._journal("done", done)
+        self._log_call("done", done)
         return done
 
     def next_game(self) -> None:
-        self._journal("next_game", None)
+        """Replace the player by one for the next game."""
+        self._log_call("next_game", None)
         self.player = self.player.successor() or self.game.controls.player(self.settings)
 
 
-def in_words(said: Decision | Action | bool | None) -> Any:
-    """A decision as one line, for the log and the recording."""
-    match said:
+def describe(value: Decision | Action | bool | None) -> Any:
+    """A decision or an action as one line, for the log and the recording."""
+    match value:
         case None | bool():
-            return said
+            return value
         case Step(actions):
-            return ", ".join(map(in_words, actions)) or "watch"
+            return ", ".join(map(describe, actions)) or "watch"
         case Wait(reason):
             return f"wait: {reason}"
         case Stop(reason):
@@ -80,4 +86,4 @@ def in_words(said: Decision | Action | bool | None) -> Any:
         case Press(key):
             return f"press {key}"
         case _:
-            return f"swipe {said.direction} from {place(said.start)}"
+            return f"swipe {value.direction} from {place(value.start)}"

@@ -1,8 +1,8 @@
 """Runs on disk. A recording is a folder of numbered frames and `run.jsonl`.
 
 The file's first line holds the format, the game and its settings. Each further line is one call
-of `GameDriver`: `{"see": "00001.png"}`, or the name of a question with the answer that was given. A
-replay shows the frames to today's reader and player, and checks that they answer alike.
+of `GameDriver`: `{"see": "00001.png"}`, or the name of another method with what it returned.
+A replay shows the frames to today's reader and player, and checks that they answer the same.
 """
 
 from __future__ import annotations
@@ -18,21 +18,21 @@ from puzzlepilot._files import data_folder, reason, write_image
 from puzzlepilot._registry import game_named
 from puzzlepilot.errors import InputError, OutputError
 from puzzlepilot.options import make_settings
-from puzzlepilot.pilot.driver import GameDriver, in_words
+from puzzlepilot.pilot.driver import GameDriver, describe
 from puzzlepilot.vision.picture import Picture
 
 FORMAT = 1
 LOG = "run.jsonl"
-_QUESTIONS = ("decide", "done", "restart", "next_game")
+_REPLAYED_CALLS = ("decide", "done", "restart", "next_game")
 
 
 class Recorder:
-    """A `Journal`. Each line is appended as it happens, so a crash leaves a usable recording."""
+    """A `CallLog` on disk. Each line is appended at once, so a crash leaves a usable recording."""
 
     def __init__(self, folder: Path, game: str, settings: Mapping[str, Any]) -> None:
         # An earlier run in this folder is kept, and this one goes beside it.
         taken = (folder / LOG).exists() or (folder / "00001.png").exists()
-        self.folder = _unused(folder, "run") if taken else folder
+        self.folder = _unused_path(folder, "run") if taken else folder
         self._frames = 0
         given = {name: value for name, value in settings.items() if value is not None}
         self._append({"format": FORMAT, "game": game, "settings": given})
@@ -55,10 +55,12 @@ class Recorder:
 
 
 def _as_typed(value: object) -> object:
+    """A setting that JSON cannot hold, in a form that its parser takes back."""
     return sorted(map(str, value)) if isinstance(value, set | frozenset) else str(value)
 
 
-def _unused(parent: Path, stem: str) -> Path:
+def _unused_path(parent: Path, stem: str) -> Path:
+    """The first of `STEM-2`, `STEM-3`, ... that does not exist."""
     number = 2
     while (parent / f"{stem}-{number}").exists():
         number += 1
@@ -66,14 +68,11 @@ def _unused(parent: Path, stem: str) -> Path:
 
 
 def replay(folder: Path) -> tuple[int, str | None]:
-    """How many answers were the recorded ones, and the first difference if there is one."""
+    """How many calls answered as recorded, and the first difference if there is one."""
     (_, head), *calls = _lines(folder / LOG)
     game = game_named(head.get("game"))
-    mind, alike, frame = (
-        GameDriver(game, make_settings(game.settings, head["settings"])),
-        0,
-        "the start",
-    )
+    driver = GameDriver(game, make_settings(game.settings, head["settings"]))
+    alike, frame = 0, "the start"
     for number, line in calls:
         call, recorded = next(iter(line.items()), (None, None))
         if call == "see" and re.fullmatch(r"\d+\.png", str(recorded)):
@@ -82,9 +81,9 @@ def replay(folder: Path) -> tuple[int, str | None]:
                 picture = Picture.open(folder / frame)
             except InputError as error:
                 raise InputError(f"{folder / frame}: {error}") from None
-            mind.see(picture)
-        elif call in _QUESTIONS:
-            answer = in_words(getattr(mind, str(call))())
+            driver.see(picture)
+        elif call in _REPLAYED_CALLS:
+            answer = describe(getattr(driver, str(call))())
             if answer != recorded:
                 where = f"line {number}, at {frame}"
                 return alike, f"{where}: '{call}' was {recorded!r} and is now {answer!r}"
@@ -95,6 +94,7 @@ def replay(folder: Path) -> tuple[int, str | None]:
 
 
 def _lines(path: Path) -> list[tuple[int, dict[str, Any]]]:
+    """The log's JSON objects with their line numbers, once its heading has been checked."""
     try:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:
@@ -114,18 +114,18 @@ def _lines(path: Path) -> list[tuple[int, dict[str, Any]]]:
     return lines
 
 
-def save_evidence(mind: GameDriver, folder: Path | None) -> Path | None:
+def save_stuck_frame(driver: GameDriver, folder: Path | None) -> Path | None:
     """Keep the frame on which the pilot got stuck, with its debug picture. Gives their folder."""
-    if mind.picture is None:
+    if driver.picture is None:
         return None
     if folder is None:
         stuck, stamp = data_folder() / "stuck", time.strftime("%Y-%m-%d-%H%M%S")
-        folder = _unused(stuck, stamp) if (stuck / stamp).exists() else stuck / stamp
-    write_image(folder / "frame.png", mind.picture.image)
-    if mind.reading:
+        folder = _unused_path(stuck, stamp) if (stuck / stamp).exists() else stuck / stamp
+    write_image(folder / "frame.png", driver.picture.image)
+    if driver.reading:
         from puzzlepilot.drawing.debug import debug_picture
 
         write_image(
-            folder / "debug.png", debug_picture(mind.picture, mind.reading, mind.game.title)
+            folder / "debug.png", debug_picture(driver.picture, driver.reading, driver.game.title)
         )
     return folder

@@ -14,6 +14,8 @@ Cause = Literal["user", "stuck", "dry run"]
 
 @dataclass(frozen=True)
 class Plan:
+    """The checked arguments of `play`."""
+
     game: str | None = None
     window: str | None = None
     games: int | None = None
@@ -27,7 +29,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class PlayOutcome:
-    """How one game ended. `cause` says why, if it was stopped."""
+    """How one game ended: `play` returns one for each. `cause` says why, if it was stopped."""
 
     game: str
     result: Literal["won", "lost", "stopped"]
@@ -50,7 +52,7 @@ class PlayOutcome:
         return f"{how} in {self.seconds:.1f} s{': ' if self.message else ''}{self.message}"
 
 
-class Halt(Exception):
+class RunStopped(Exception):
     """Ends the run from anywhere inside the loop."""
 
     def __init__(self, message: str, cause: Cause = "stuck") -> None:

@@ -15,12 +15,12 @@ from puzzlepilot.desktop import Desktop, open_desktop
 from puzzlepilot.errors import InputError, OutputError, PuzzlePilotError, SetupError
 from puzzlepilot.options import flag, make_settings, number, whole_number
 from puzzlepilot.pilot.driver import GameDriver
-from puzzlepilot.pilot.finding import find_game
+from puzzlepilot.pilot.lock import play_lock
 from puzzlepilot.pilot.loop import Loop
-from puzzlepilot.pilot.recording import Recorder, save_evidence
+from puzzlepilot.pilot.recording import Recorder, save_stuck_frame
 from puzzlepilot.pilot.records import Plan, PlayOutcome
-from puzzlepilot.pilot.single import only_pilot
 from puzzlepilot.pilot.stop_guard import StopGuard
+from puzzlepilot.pilot.window_search import find_game
 
 _log = logging.getLogger(__name__)
 
@@ -86,9 +86,9 @@ def _checked(name: str, value: object, parse: Callable[[str], Any]) -> Any:
 
 
 def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
-    """One run: wait, find the game, and play it."""
+    """One run: wait for the delay, find the game, and play it."""
     desktop.require_input()
-    with only_pilot(), ExitStack() as stack:
+    with play_lock(), ExitStack() as stack:
         desktop.sleep(plan.delay)
         try:
             escape = stack.enter_context(desktop.listen(["escape"]))
@@ -98,24 +98,24 @@ def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
         window, game = find_game(desktop, plan.window, candidates(plan.game))
         desktop.require_access(window)
         recorder = plan.record and Recorder(plan.record, game.name, plan.settings)
-        mind = GameDriver(game, make_settings(game.settings, plan.settings), recorder or None)
+        driver = GameDriver(game, make_settings(game.settings, plan.settings), recorder or None)
 
-        def with_evidence(outcome: PlayOutcome) -> None:
+        def report_with_frame(outcome: PlayOutcome) -> None:
             if outcome.cause == "stuck":
                 try:
-                    if folder := save_evidence(mind, recorder.folder if recorder else None):
+                    if folder := save_stuck_frame(driver, recorder.folder if recorder else None):
                         outcome = replace(outcome, message=f"{outcome.message} (see {folder})")
                 except OutputError as error:
                     _log.warning("%s", error)
             report(outcome)
 
-        Loop(desktop, window, mind, StopGuard(desktop, escape), plan).run(with_evidence)
+        Loop(desktop, window, driver, StopGuard(desktop, escape), plan).run(report_with_frame)
 
 
-def stay_resident(
+def play_on_hotkey(
     desktop: Desktop, keys: Sequence[str], plan: Plan, report: Report, ready: Callable[[], None]
 ) -> None:
-    """Carry out the plan at each press of the keys, until Ctrl-C."""
+    """Make a run at each press of the keys, until Ctrl-C. `ready` is called once they work."""
     desktop.require_input()
     with desktop.listen(keys) as pressed:
         ready()

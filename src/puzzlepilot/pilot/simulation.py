@@ -1,4 +1,4 @@
-"""The real loop on a simulated screen, with no real waiting, and a film of it."""
+"""The real loop on a simulated screen, with no real waiting, and an animation of the game."""
 
 from __future__ import annotations
 
@@ -26,15 +26,20 @@ _ARROW = ((0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12))
 
 
 class Frame(NamedTuple):
+    """One picture of an animation."""
+
     image: Image.Image
     click: Point | None = None
+    """Where to draw the pointer, if a button is being pressed."""
 
 
 class Simulation(NamedTuple):
+    """A game that was played on the simulated screen."""
+
     outcome: PlayOutcome
     """What the pilot reports. Its seconds are simulated."""
     result: Result | None
-    """What the table itself says."""
+    """How the simulated game itself says that it ended."""
     frames: list[Frame]
 
     def save(self, path: Path) -> None:
@@ -42,8 +47,8 @@ class Simulation(NamedTuple):
         save_film(path, self.frames)
 
 
-class _Studio(SimulatedDesktop):
-    """Films each press, and notes the table's result before a new game can wipe it."""
+class _FilmingDesktop(SimulatedDesktop):
+    """Keeps a frame of each press and change, and the result before a new game wipes it."""
 
     def __init__(self, table: SimulatedGame) -> None:
         super().__init__(table)
@@ -67,15 +72,17 @@ def play_simulated(
     game: Game, seed: int = 0, settings: Mapping[str, Any] | None = None
 ) -> Simulation:
     """Play one game of `game.simulate.table(seed)`."""
-    studio = _Studio(game.simulate.table(seed))
-    mind = GameDriver(game, make_settings(game.settings, settings or {}))
+    desktop = _FilmingDesktop(game.simulate.table(seed))
+    driver = GameDriver(game, make_settings(game.settings, settings or {}))
     outcomes: list[PlayOutcome] = []
-    Loop(studio, studio.window, mind, StopGuard(studio, bool), Plan(games=1)).run(outcomes.append)
-    return Simulation(outcomes[0], studio.result, studio.frames)
+    Loop(desktop, desktop.window, driver, StopGuard(desktop, bool), Plan(games=1)).run(
+        outcomes.append
+    )
+    return Simulation(outcomes[0], desktop.result, desktop.frames)
 
 
 def save_film(path: Path, frames: list[Frame], durations: list[int] | None = None) -> None:
-    """`durations` are in milliseconds. Without them the film lasts about twelve seconds."""
+    """Write an animation. Without `durations`, in milliseconds, it lasts about 12 seconds."""
     kind = {".gif": "GIF", ".png": "PNG", ".webp": "WEBP"}.get(path.suffix.lower())
     if kind is None:
         raise OutputError(f"cannot write an animation as {path.name}: end the name with .gif")
@@ -113,8 +120,9 @@ def _with_pointer(frame: Frame) -> Image.Image:
 
 
 def _palette(samples: list[Image.Image]) -> Image.Image:
+    """A picture whose 255 colours suit all these frames."""
     width, height = samples[0].size
-    sheet = Image.new("RGB", (width, height * len(samples)))
+    stacked = Image.new("RGB", (width, height * len(samples)))
     for number, sample in enumerate(samples):
-        sheet.paste(sample, (0, height * number))
-    return sheet.quantize(255, Image.Quantize.FASTOCTREE)
+        stacked.paste(sample, (0, height * number))
+    return stacked.quantize(255, Image.Quantize.FASTOCTREE)

@@ -11,37 +11,44 @@ from contextlib import contextmanager
 
 from puzzlepilot.desktop import Desktop
 from puzzlepilot.geometry import Point
-from puzzlepilot.pilot.records import Halt
+from puzzlepilot.pilot.records import RunStopped
 
-_NUDGE = 4
+_POINTER_TOLERANCE = 4
 """Desktop units by which the pointer may stray, as when the desk is bumped."""
-_SLICE = 0.02
-_TRAIL = 6
-"""Our last few moves. A busy desktop may report one of them late, and that is not the user."""
+_CHECK_EVERY = 0.02
+"""Seconds between checks during a wait."""
+_RECENT_MOVES = 6
+"""How many of our own pointer positions are kept, since a busy desktop may report one late."""
 
 
 class StopGuard:
+    """Raises `RunStopped` if Esc is pressed or the pointer leaves where we put it."""
+
     def __init__(self, desktop: Desktop, escape: Callable[[], bool]) -> None:
         self._desktop, self._escape = desktop, escape
-        self._trail: deque[Point] = deque(maxlen=_TRAIL)
+        self._recent: deque[Point] = deque(maxlen=_RECENT_MOVES)
 
     @property
-    def left_at(self) -> Point | None:
+    def last_position(self) -> Point | None:
         """Where we put the pointer. Until we first move it, it is the user's to move."""
-        return self._trail[-1] if self._trail else None
+        return self._recent[-1] if self._recent else None
 
-    def note(self, point: Point) -> None:
-        self._trail.append(point)
+    def remember(self, point: Point) -> None:
+        """Record a position to which we moved the pointer ourselves."""
+        self._recent.append(point)
 
     def check(self) -> None:
         if self._escape():
-            raise Halt("Esc was pressed", "user")
-        pointer = self._trail and self._desktop.pointer()
-        if pointer and all(math.dist(pointer, point) > _NUDGE for point in self._trail):
-            raise Halt("the mouse was moved", "user")
+            raise RunStopped("Esc was pressed", "user")
+        pointer = self._recent and self._desktop.pointer()
+        if pointer and all(
+            math.dist(pointer, point) > _POINTER_TOLERANCE for point in self._recent
+        ):
+            raise RunStopped("the mouse was moved", "user")
 
     def sleep(self, seconds: float) -> None:
-        slices = max(1, math.ceil(seconds / _SLICE))
+        """Wait, checking for a stop all the while."""
+        slices = max(1, math.ceil(seconds / _CHECK_EVERY))
         for _ in range(slices):
             self._desktop.sleep(seconds / slices)
             self.check()
@@ -49,7 +56,7 @@ class StopGuard:
 
 @contextmanager
 def signals_deferred() -> Iterator[None]:
-    """Hold back Ctrl-C and its kin until the block ends, so that every press gets its release."""
+    """Hold back Ctrl-C, SIGTERM and SIGHUP during the block, so that a press gets its release."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

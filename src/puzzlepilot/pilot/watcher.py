@@ -14,17 +14,24 @@ from puzzlepilot.pilot.driver import GameDriver
 from puzzlepilot.pilot.stop_guard import StopGuard
 from puzzlepilot.vision.picture import Picture
 
-_SOONEST, _LATEST = 0.006, 0.08
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.006, 0.08
 """Seconds between looks: short just after an action, and longer while nothing comes of it."""
-_UNREST = 10.0
-"""Seconds after which a board that never holds still is given up."""
+_MOST_SECONDS_UNSTABLE = 10.0
+"""The wait for a board to stop changing is given up after this long."""
 
 
 class Watcher:
+    """Captures the window, and hands each picture that has changed to the driver."""
+
     def __init__(
-        self, desktop: Desktop, window: Window, mind: GameDriver, brake: StopGuard
+        self, desktop: Desktop, window: Window, driver: GameDriver, stop_guard: StopGuard
     ) -> None:
-        self._desktop, self._window, self._mind, self._brake = desktop, window, mind, brake
+        self._desktop, self._window, self._driver, self._stop_guard = (
+            desktop,
+            window,
+            driver,
+            stop_guard,
+        )
         self.shot: Shot | None = None
         self.looked_at = -math.inf
         """When the newest shot was asked for."""
@@ -35,39 +42,40 @@ class Watcher:
         before, self.shot = self.shot, self._desktop.capture(self._window)
         if self.shot == before:
             return True
-        earlier = self._mind.reading
-        self._mind.see(Picture(self.shot.image()))
+        earlier = self._driver.reading
+        self._driver.see(Picture(self.shot.image()))
         same_place = before is not None and before.area == self.shot.area
-        return same_place and agree(earlier, self._mind.reading)
+        return same_place and readings_agree(earlier, self._driver.reading)
 
-    def settle(self) -> bool:
+    def wait_until_stable(self) -> bool:
         """Look until the board holds still. False if it does not."""
-        deadline = self._desktop.now() + _UNREST
+        deadline = self._desktop.now() + _MOST_SECONDS_UNSTABLE
         while not self.look():
             if self.looked_at > deadline:
                 return False
-            self._brake.sleep(2 * _SOONEST)
+            self._stop_guard.sleep(2 * _SHORTEST_PAUSE)
         return True
 
-    def watch(self, patience: float) -> bool:
+    def wait_until_done(self, patience: float) -> bool:
         """Look until the last step is seen to be done. False if it is not, in time."""
         deadline = self._desktop.now() + patience
-        pause, judged = _SOONEST, None
+        pause, judged = _SHORTEST_PAUSE, None
         self.look()  # The look before this one was taken before the step, so they prove nothing.
         while True:
-            self._brake.sleep(pause)
+            self._stop_guard.sleep(pause)
             steady = self.look()
-            if steady and judged is not self._mind.picture:
-                judged = self._mind.picture
-                if self._mind.done():
+            if steady and judged is not self._driver.picture:
+                judged = self._driver.picture
+                if self._driver.done():
                     return True
             # The verdict rests on a look begun after the deadline, however slow this machine is.
             if self.looked_at > deadline + (0 if steady else patience):
                 return False
-            pause = min(pause * 1.4, _LATEST) if steady else 2 * _SOONEST
+            pause = min(pause * 1.4, _LONGEST_PAUSE) if steady else 2 * _SHORTEST_PAUSE
 
 
-def agree(one: Reading[Any] | None, other: Reading[Any] | None) -> bool:
+def readings_agree(one: Reading[Any] | None, other: Reading[Any] | None) -> bool:
+    """Whether both have the same board and unsure cells, and lie within a tenth of a cell."""
     if one is None or other is None:
         return one is other
     if one.board != other.board or set(one.unsure) != set(other.unsure):

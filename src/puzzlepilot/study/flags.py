@@ -16,7 +16,7 @@ EVALUATE = ("evaluate",)
 
 GAMES = 1000
 MOST_GAMES = 50_000_000
-"""In one run, over all its points. Each takes about ten bytes of memory."""
+"""In one run, over all agents and settings. Each takes about ten bytes of memory."""
 
 
 def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
@@ -32,12 +32,13 @@ def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
 
 
 def borrowed(settings: type[Any], name: str) -> Any:
-    """A field that is declared just as in the game's own settings."""
+    """A field for a study's flags, declared just as the game's setting of this name is."""
     declared = options_of(settings)[name]._replace(commands=EVALUATE)
     return field(default=getattr(settings, name), metadata={"option": declared})
 
 
 def _count(text: str) -> int:
+    """A number of games, which may have commas between its thousands."""
     grouped = re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", text)
     return whole_number(1, MOST_GAMES)(text.replace(",", "") if grouped else text)
 
@@ -50,6 +51,8 @@ def _address(text: str) -> str:
 
 @dataclass(frozen=True)
 class RunFlags:
+    """The flags of `evaluate` that are the same for every game."""
+
     agents: tuple[str, ...] = option(
         (), "the agents to compare, with commas (default: all)", parse=several(str), metavar="LIST"
     )

@@ -1,4 +1,4 @@
-"""95% intervals."""
+"""95% confidence intervals."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def of_mean(values: NDArray[Any]) -> Interval | None:
 
 
 def of_quantile(ordered: NDArray[Any], share: float) -> Interval | None:
-    """Two of the sorted values, whatever their distribution. Too few values give none."""
+    """An interval for a quantile of sorted values, whatever their distribution. None if too few."""
     middle = len(ordered) * share
     half = Z * math.sqrt(middle * (1 - share))
     low, high = round(middle - half) - 1, round(middle + half)
@@ -52,6 +52,7 @@ def of_quantile(ordered: NDArray[Any], share: float) -> Interval | None:
 
 
 def _student(freedom: int) -> float:
+    """The two-sided 95% point of Student's t with this many degrees of freedom."""
     if freedom <= len(_EXACT_T):
         return _EXACT_T[freedom - 1]
     # The start of the series in 1/freedom: within 0.005 of the tables from here on.

@@ -1,8 +1,8 @@
 """What a game's `study` part fills in: one `Study` record, named `STUDY`.
 
 An *agent* is a way of playing. A *setting* is the conditions that it plays under, as flat JSON. A
-*point* is one agent in one setting. Game number n has the same seed at every point, so all agents
-meet the same boards, and the result does not depend on which worker plays which game.
+*configuration* is one agent in one setting. Game number n has the same seed in all of them, so all
+agents meet the same boards, and the result does not depend on which worker plays which game.
 """
 
 from __future__ import annotations
@@ -30,24 +30,26 @@ class Measure(NamedTuple):
 
 
 CPU_TIME = Measure("seconds", "CPU seconds", spread=True)
-"""The runner takes this one itself."""
+"""Measured by the runner, so a study does not list it."""
 
 
 class Outcome(NamedTuple):
+    """How one game went for an agent."""
+
     won: bool
     values: tuple[float, ...] = ()
     """One for each of `Study.measures`. NaN stands for none, and is left out of the figures."""
 
 
 class Match(NamedTuple):
-    """How to play the games of one point: `play(deal(seed))`. Only `play` is timed."""
+    """How to play the games of one configuration: `play(deal(seed))`. Only `play` is timed."""
 
     play: Callable[[Any], Outcome]
     deal: Callable[[int], Any] = int
 
 
 class Mark(NamedTuple):
-    """A plotted value and its interval. A text for `x` gives a row, not a place on a line."""
+    """A plotted value and its interval. A text for `x` names a row, in place of a position."""
 
     x: float | str
     y: float
@@ -55,12 +57,13 @@ class Mark(NamedTuple):
 
 
 def win_mark(x: float | str, result: AgentResult) -> Mark:
-    """A win rate in percent."""
+    """A result's win rate in percent, to plot at `x`."""
     low, high = result.interval
     return Mark(x, 100 * result.win_rate, (100 * low, 100 * high))
 
 
 def mean_mark(x: float | str, result: AgentResult, measure: Measure, scale: float = 1) -> Mark:
+    """A result's mean of a measure, times `scale`, to plot at `x`."""
     summary = result.measures.get(measure.name)
     if summary is None:
         return Mark(x, math.nan, None)
@@ -69,6 +72,8 @@ def mean_mark(x: float | str, result: AgentResult, measure: Measure, scale: floa
 
 
 class Panel(NamedTuple):
+    """One set of axes in a figure."""
+
     title: str
     x_label: str
     y_label: str
@@ -78,6 +83,8 @@ class Panel(NamedTuple):
 
 
 class Figure(NamedTuple):
+    """One picture of the report: rows of panels."""
+
     name: str
     """The picture's file name, without its ending."""
     title: str
@@ -85,6 +92,8 @@ class Figure(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """A claim about the agents, and whether the results bear it out."""
+
     claim: str
     verdict: Literal["holds", "holds in part", "does not hold"]
     evidence: str
@@ -100,7 +109,7 @@ class Experiment(NamedTuple):
     findings: Callable[[Sequence[AgentResult]], Sequence[Finding]]
     """Leaves out a claim whose agents did not play."""
     plays: Callable[[str, Setting], bool] = lambda agent, setting: True
-    """False for a point that would only repeat another."""
+    """False for a configuration that would only repeat another."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +132,7 @@ class Study:
 
 
 def study_of(game: Game) -> Study:
+    """The game's `STUDY`. Raises `InputError` if it has none."""
     study = getattr(game.part("study"), "STUDY", None)
     if not isinstance(study, Study):
         raise InputError(f"{game.name} has no agents to compare")

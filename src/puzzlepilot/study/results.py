@@ -39,7 +39,7 @@ class Spread(Summary):
 
 @dataclass(frozen=True)
 class Comparison:
-    """An agent's figure less the leading agent's, on the same boards."""
+    """An agent's win rate or mean minus the leading agent's, on the same boards."""
 
     agent: str
     measure: str
@@ -50,7 +50,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class AgentResult:
-    """How one agent did in one setting. `interval` is the 95% interval of `win_rate`, in 0 to 1."""
+    """How one agent did in one setting. `interval` is the 95% interval of `win_rate`, 0 to 1."""
 
     game: str
     agent: str

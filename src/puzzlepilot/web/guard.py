@@ -26,7 +26,10 @@ _HEADERS = {
 
 
 class Guard:
-    """Wraps the application. The token is no cookie, since those go to every port of a host."""
+    """Lets a request through only with our host, our origin and the secret token.
+
+    The token is in the address and not in a cookie, since cookies go to every port of a host.
+    """
 
     def __init__(self, app: ASGIApp, port: int) -> None:
         self._app = app
@@ -41,7 +44,7 @@ class Guard:
         return f"http://{self._hosts[0]}/?token={self._token}"
 
     def single_use_address(self) -> str:
-        """For a browser's command line, which the machine's other users can read."""
+        """An address that works once, for a browser's command line, which other users can read."""
         self._ticket = secrets.token_urlsafe(24)
         return f"http://{self._hosts[0]}/?ticket={self._ticket}"
 
@@ -55,6 +58,7 @@ class Guard:
         await respond(scope, receive, send_with_headers)
 
     def _intercept(self, request: Request) -> Response | None:
+        """A refusal or a redirect, or None if the request may pass."""
         host = request.headers.get("host", "").lower()
         if host not in self._hosts:
             return _refusal(f"This server answers only to {self._hosts[0]}.")

@@ -1,4 +1,4 @@
-"""The desk's calls over HTTP. A failure is `{"error": "one line"}`."""
+"""`ReviewService` over HTTP. A failure is `{"error": "one line"}`."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ from starlette.routing import Route
 
 from puzzlepilot._explain import explain
 from puzzlepilot.errors import InputError, PuzzlePilotError
-from puzzlepilot.web.desk import Desk, Question
+from puzzlepilot.web.service import Query, ReviewService
 from puzzlepilot.web.views import View
 
 MOST_UPLOAD_BYTES = 50_000_000
 """A 4K screenshot with no compression at all is 33 million."""
-_MOST_QUESTION_BYTES = 1_000_000
+_MOST_QUERY_BYTES = 1_000_000
 _MOST_JOBS = 4
-"""Of each kind at once. A solver cannot be stopped, and a slow one must not hold up the next."""
+"""Threads for each route. A solver cannot be stopped, and a slow one must not hold up the next."""
 
 # Python would take these from the Windows registry, where scripts are often plain text.
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -37,31 +37,35 @@ class _TooLargeError(InputError):
         super().__init__(f"it is too large; the limit is {most // 10**6} MB")
 
 
-def application(desk: Desk) -> Starlette:
+def application(service: ReviewService) -> Starlette:
+    """The service's methods under /api/, and the page's own files."""
+
     async def upload(request: Request) -> Callable[[], View]:
         content = await _body(request, MOST_UPLOAD_BYTES)
-        query = request.query_params
-        return partial(desk.open, content, query.get("name", ""), query.get("game", ""))
+        given = request.query_params
+        return partial(service.open, content, given.get("name", ""), given.get("game", ""))
 
-    async def asked(call: Callable[[Question], View], request: Request) -> Callable[[], View]:
-        return partial(call, await _question(request))
+    async def with_query(call: Callable[[Query], View], request: Request) -> Callable[[], View]:
+        return partial(call, await _query(request))
 
     async def follow(request: Request) -> Response:
-        looks = desk.follow(await _question(request))
+        looks = service.follow(await _query(request))
         return StreamingResponse(_lines(looks, request), media_type="application/x-ndjson")
 
     calls = (
-        desk.start,
-        desk.example,
-        desk.sheet,
-        desk.board,
-        desk.answer,
-        desk.teach,
-        desk.windows,
+        service.start,
+        service.example,
+        service.document,
+        service.board,
+        service.answer,
+        service.teach,
+        service.windows,
     )
-    handlers = {call.__name__: _job(partial(asked, call)) for call in calls}
-    handlers |= {"open": _job(upload), "follow": follow}
-    routes = [Route(f"/api/{k}", _explaining(v), methods=["POST"]) for k, v in handlers.items()]
+    handlers = {call.__name__: _in_thread(partial(with_query, call)) for call in calls}
+    handlers |= {"open": _in_thread(upload), "follow": follow}
+    routes = [
+        Route(f"/api/{k}", _reporting_errors(v), methods=["POST"]) for k, v in handlers.items()
+    ]
     for file in (files(__package__) / "static").iterdir():
         if media := _MEDIA.get(file.name.rpartition(".")[2]):
             path = "/" if file.name == "index.html" else f"/static/{file.name}"
@@ -76,13 +80,13 @@ def _constant(content: bytes, media: str) -> Handler:
     return handle
 
 
-def _job(prepare: Callable[[Request], Awaitable[Callable[[], View]]]) -> Handler:
-    """Does the work in a thread, unless the page has lost interest while it waited its turn."""
-    turns = asyncio.Semaphore(_MOST_JOBS)
+def _in_thread(prepare: Callable[[Request], Awaitable[Callable[[], View]]]) -> Handler:
+    """A handler that works in a thread, unless the page has hung up while it waited for one."""
+    slots = asyncio.Semaphore(_MOST_JOBS)
 
     async def handle(request: Request) -> Response:
         work = await prepare(request)
-        async with turns:
+        async with slots:
             if await request.is_disconnected():
                 raise ClientDisconnect
             return _json(await anyio.to_thread.run_sync(work, abandon_on_cancel=True))
@@ -90,7 +94,9 @@ def _job(prepare: Callable[[Request], Awaitable[Callable[[], View]]]) -> Handler
     return handle
 
 
-def _explaining(handler: Handler) -> Handler:
+def _reporting_errors(handler: Handler) -> Handler:
+    """The handler, with each exception turned into a JSON error."""
+
     async def handle(request: Request) -> Response:
         try:
             return await handler(request)
@@ -106,12 +112,12 @@ def _explaining(handler: Handler) -> Handler:
 
 
 async def _lines(looks: Generator[View | None, None, None], request: Request) -> AsyncIterator[str]:
-    """The news as JSON Lines. The window is looked at only for as long as the page listens."""
+    """The updates as JSON Lines. The window is captured only for as long as the page listens."""
     thread = ThreadPoolExecutor(1)  # A desktop must stay on the thread that opened it.
     try:
         while not await request.is_disconnected():
-            if news := await asyncio.wrap_future(thread.submit(next, looks)):
-                yield json.dumps(news) + "\n"
+            if update := await asyncio.wrap_future(thread.submit(next, looks)):
+                yield json.dumps(update) + "\n"
     except Exception as error:
         yield json.dumps({"error": explain(error)}) + "\n"
     finally:
@@ -119,15 +125,15 @@ async def _lines(looks: Generator[View | None, None, None], request: Request) ->
         thread.shutdown(wait=False)
 
 
-async def _question(request: Request) -> Question:
-    body = await _body(request, _MOST_QUESTION_BYTES)
+async def _query(request: Request) -> Query:
+    body = await _body(request, _MOST_QUERY_BYTES)
     try:
-        question = json.loads(body)
+        query = json.loads(body)
     except (ValueError, RecursionError):
-        question = None
-    if not isinstance(question, dict):
+        query = None
+    if not isinstance(query, dict):
         raise InputError("the request is not a JSON object")
-    return question
+    return query
 
 
 async def _body(request: Request, most: int) -> bytes:

@@ -1,4 +1,4 @@
-"""Games, sheets and answers as the JSON that the page draws. All of it comes from the protocol."""
+"""Games, documents and answers as the JSON that the page draws, from the protocol alone."""
 
 from __future__ import annotations
 
@@ -17,9 +17,10 @@ from puzzlepilot.geometry import Cell, Layout, cell_size
 from puzzlepilot.inputs.item import Item
 from puzzlepilot.inputs.jsontext import board_file
 from puzzlepilot.options import Option, options_of
-from puzzlepilot.web.sheets import Sheet
+from puzzlepilot.web.documents import Document
 
 View = dict[str, Any]
+"""A JSON object for the page."""
 
 _MOST_HINTS = 2000
 _MOST_LOSSLESS_PIXELS = 400_000
@@ -39,6 +40,7 @@ def page_options(game: Game) -> dict[str, Option]:
 
 
 def game_view(game: Game, given: Mapping[str, Any]) -> View:
+    """A game's name and the fields for its settings. `given` holds the command line's values."""
     defaults = game.settings()
     settings = [
         {
@@ -54,33 +56,33 @@ def game_view(game: Game, given: Mapping[str, Any]) -> View:
     return {"name": game.name, "title": game.title, "settings": settings}
 
 
-def sheet_view(sheet: Sheet) -> View:
+def document_view(document: Document) -> View:
     return {
-        "id": sheet.id,
-        "game": sheet.game.name,
-        "name": sheet.name,
-        "notes": sheet.notes,
-        "teachable": sheet.image is not None and sheet.game.has("read", "examples"),
-        "board": board_view(sheet, sheet.board),
+        "id": document.id,
+        "game": document.game.name,
+        "name": document.name,
+        "notes": document.notes,
+        "teachable": document.image is not None and document.game.has("read", "examples"),
+        "board": board_view(document, document.board),
     }
 
 
-def board_view(sheet: Sheet, board: Board) -> View:
-    """A corrected board has a picture only if that differs from its sheet's."""
-    image, layout = sheet.scene(board)
+def board_view(document: Document, board: Board) -> View:
+    """A board's cells and doubts. After a correction, a screenshot is not sent again."""
+    image, layout = document.backdrop(board)
     labels = board.labels()
     cells = [
         {
             "at": _plain(cell),
             "box": [round(float(edge), 1) for edge in layout[cell]],
             "label": labels.get(cell, ""),
-            "confidence": round(float(sheet.confidence.get(cell, 1)), 3),
+            "confidence": round(float(document.confidence.get(cell, 1)), 3),
         }
         for cell in sorted(layout)
     ]
-    fresh = board is sheet.board or sheet.image is None
+    fresh = board is document.board or document.image is None
     return {
-        "picture": _data_address(image) if fresh else None,
+        "picture": _data_url(image) if fresh else None,
         "size": image.size,
         "side": float(cell_size(layout)),
         "pitch": _pitch(layout),
@@ -91,9 +93,9 @@ def board_view(sheet: Sheet, board: Board) -> View:
     }
 
 
-def answer_view(sheet: Sheet, board: Board, settings: Mapping[str, Any], drawn: bool) -> View:
-    """With `drawn`, the view has a picture of the whole solution."""
-    answer = solve_item(Item(sheet.game, board), settings)
+def answer_view(document: Document, board: Board, settings: Mapping[str, Any], drawn: bool) -> View:
+    """The solution's hints and remarks; with `drawn`, a picture of all of it too."""
+    answer = solve_item(Item(document.game, board), settings)
     solution = answer._solution
     hints = solution.hints()
     return {
@@ -110,7 +112,7 @@ def answer_view(sheet: Sheet, board: Board, settings: Mapping[str, Any], drawn: 
         ],
         "text": str(answer),
         "file": _file(solution.board),  # A setting may have completed the board.
-        "picture": _data_address(_drawn(sheet, board, solution)) if drawn else None,
+        "picture": _data_url(_drawn(document, board, solution)) if drawn else None,
     }
 
 
@@ -121,23 +123,23 @@ def _pitch(layout: Layout) -> float:
     return float(max(min(gaps, default=0), cell_size(layout)))
 
 
-def _drawn(sheet: Sheet, board: Board, solution: Solution[Any]) -> Image:
-    image, layout = _enlarged(sheet.scene(board))
+def _drawn(document: Document, board: Board, solution: Solution[Any]) -> Image:
+    image, layout = _enlarged(document.backdrop(board))
     canvas = Canvas(image)
-    sheet.game.draw.overlay(canvas, {cell: layout[cell] for cell in board.labels()}, solution)
+    document.game.draw.overlay(canvas, {cell: layout[cell] for cell in board.labels()}, solution)
     return canvas.finish()
 
 
-def _enlarged(scene: Rendering) -> Rendering:
-    image, layout = scene
+def _enlarged(backdrop: Rendering) -> Rendering:
+    image, layout = backdrop
     zoom = int(min(_SHARP_CELL / cell_size(layout), _MOST_SHARP_SIDE / max(image.size)))
     if zoom <= 1:
-        return scene
+        return backdrop
     larger = image.resize((image.width * zoom, image.height * zoom))
     return Rendering(larger, {cell: box.scaled(zoom) for cell, box in layout.items()})
 
 
-def _data_address(image: Image) -> str:
+def _data_url(image: Image) -> str:
     stream = io.BytesIO()
     if image.width * image.height <= _MOST_LOSSLESS_PIXELS:
         kind = "png"
@@ -158,6 +160,7 @@ def _plain(cell: Cell) -> Cell:
 
 
 def _typed(default: object) -> str:
+    """A default value as the user would type it."""
     if isinstance(default, float):
         return f"{default:g}"
     return str(default) if isinstance(default, int | str) else ""

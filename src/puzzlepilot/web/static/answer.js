@@ -1,7 +1,7 @@
 // The answer in words: the verdict, the list of moves, and what is in doubt.
 
 import { check } from "./cursor.js";
-import { button, byId, capital, counted, enable, fill, html, say } from "./dom.js";
+import { button, byId, capital, counted, enable, fill, html, setText } from "./dom.js";
 import { doubts, game, goTo, key, on, state } from "./review.js";
 
 const MOST_DOUBTS = 8;
@@ -32,14 +32,14 @@ function forThePage(message) {
 function showBoard() {
   byId("welcome").hidden = true;
   byId("review").hidden = false;
-  say("game", game().title);
-  say("name", state.sheet.name);
+  setText("game", game().title);
+  setText("name", state.doc.name);
 
   const unsure = doubts();
   const checked = state.corrections.map(({ at }) => key(at));
-  const notes = state.sheet.notes.filter((note) => !checked.some((at) => note.startsWith(at)));
+  const notes = state.doc.notes.filter((note) => !checked.some((at) => note.startsWith(at)));
   byId("doubts").hidden = !unsure.length && !notes.length;
-  say("unsure-text", unsure.length ? `${counted(unsure.length, "unsure cell")} to check` : "");
+  setText("unsure-text", unsure.length ? `${counted(unsure.length, "unsure cell")} to check` : "");
   const entry = (at) => button({}, () => check(at), `${at} ${state.board.cells.get(at).label}`);
   fill("unsure", unsure.slice(0, MOST_DOUBTS).map(entry));
   fill("notes", notes.map((note) => html("li", {}, capital(note))));
@@ -51,9 +51,9 @@ function showAnswer() {
   const { answer } = state;
   const hints = answer?.hints ?? [];
   byId("summary").dataset.status = answer?.status ?? "busy";
-  say("verdict", verdict());
-  say("message", capital(forThePage(answer?.message ?? "")));
-  say("text", answer?.text ?? "");
+  setText("verdict", verdict());
+  setText("message", capital(forThePage(answer?.message ?? "")));
+  setText("text", answer?.text ?? "");
   byId("as-text").hidden = !answer?.text;
   byId("stepper").hidden = !hints.length;
   byId("hints").hidden = hints.length < 2;
@@ -65,8 +65,8 @@ function showAnswer() {
 function showStep() {
   const { answer, step } = state;
   if (!answer?.hints.length) return;
-  say("place", `${answer.ranked ? "Choice" : "Move"} ${step + 1} of ${answer.count}`);
-  say("hint", answer.hints[step].text);
+  setText("place", `${answer.ranked ? "Choice" : "Move"} ${step + 1} of ${answer.count}`);
+  setText("hint", answer.hints[step].text);
   enable("previous", step > 0);
   enable("next", step < answer.hints.length - 1);
 

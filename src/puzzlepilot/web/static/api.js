@@ -3,8 +3,8 @@
 const token = new URLSearchParams(location.search).get("token");
 const GONE = "puzzlepilot does not answer; run 'puzzlepilot ui' again and open its new address";
 
-export async function ask(route, question = {}, signal = null) {
-  return (await post(route, JSON.stringify(question), signal)).json();
+export async function ask(route, query = {}, signal = null) {
+  return (await post(route, JSON.stringify(query), signal)).json();
 }
 
 export async function upload(content, name, game, signal) {
@@ -12,8 +12,8 @@ export async function upload(content, name, game, signal) {
 }
 
 /** The values that a route keeps sending, until the signal ends it. */
-export async function* listen(route, question, signal) {
-  const response = await post(route, JSON.stringify(question), signal);
+export async function* listen(route, query, signal) {
+  const response = await post(route, JSON.stringify(query), signal);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ; ) {
     const { done, value } = await reader.read().catch(() => ({ done: true }));
@@ -21,15 +21,15 @@ export async function* listen(route, question, signal) {
     const lines = (rest + value).split("\n");
     rest = lines.pop();
     for (const line of lines) {
-      const news = JSON.parse(line);
-      if (news.error) throw new Error(news.error);
-      yield news;
+      const update = JSON.parse(line);
+      if (update.error) throw new Error(update.error);
+      yield update;
     }
   }
 }
 
-/** For work of which only the newest counts: each call aborts the signal that the last one gave. */
-export function turns() {
+/** A source of abort signals: each call gives a new one, and aborts the one before. */
+export function latestOnly() {
   let controller;
   return () => {
     controller?.abort();

@@ -1,6 +1,6 @@
-// Drawing on the picture: the reading, the solver's remarks, and the move in hand.
+// Drawing on the picture: the reading, the solver's remarks, and the current move.
 
-import { byId, fill, say, svg } from "./dom.js";
+import { byId, fill, setText, svg } from "./dom.js";
 import { doubts, draw, key, on, state } from "./review.js";
 
 /** A cell's side on the screen. Below the least, the board scrolls. */
@@ -67,7 +67,7 @@ function drawLabels() {
   fill("labels", tags.map((one, index) => tag(one, [tags[index - 1], tags[index + 1]])));
   const unsaid = plain.filter(Boolean).join(", ");
   const rule = shown && unsaid ? ` Where no tag says otherwise: ${unsaid}.` : "";
-  say("legend-cells", `Click a cell to correct it.${rule}`);
+  setText("legend-cells", `Click a cell to correct it.${rule}`);
 }
 
 /** A word along a cell's lower edge. A short one keeps to the corner, clear of the cell's sign. */
@@ -120,7 +120,7 @@ function drawAnswer() {
   }
   const remarks = answer && !answer.picture ? answer.remarks : [];
   fill("remarks", remarks.filter(({ at, mark }) => mark && board.cells.has(key(at))).map(remark));
-  say("legend-marks", remarks.length ? "Point at a mark for its meaning." : "");
+  setText("legend-marks", remarks.length ? "Point at a mark for its meaning." : "");
 }
 
 function remark({ at, mark, tone }) {

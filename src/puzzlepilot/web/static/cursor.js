@@ -5,7 +5,7 @@ import { byId, capital, fill, html, placeNear } from "./dom.js";
 import { pick } from "./picker.js";
 import { doubts, key, on, state } from "./review.js";
 
-const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const board = byId("board");
 let chosen = null;
 let hovered = null;
@@ -65,8 +65,8 @@ function neighbour([dx, dy]) {
 
 board.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.altKey || event.metaKey) return;
-  if (event.key in WAYS) {
-    chosen = neighbour(WAYS[event.key]);
+  if (event.key in DIRECTIONS) {
+    chosen = neighbour(DIRECTIONS[event.key]);
     hovered = null;
     targetOf(chosen).scrollIntoView({ block: "nearest", inline: "nearest" });
     drawCursor();

@@ -1,13 +1,13 @@
 // What all dialogs share, and the one that offers a list.
 
-import { button, byId, fill, say } from "./dom.js";
+import { button, byId, fill, setText } from "./dom.js";
 
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 /** `items` are pairs of a text and what choosing it does. */
 export function offer(title, text, items) {
-  say("menu-title", title);
-  say("menu-text", text);
+  setText("menu-title", title);
+  setText("menu-text", text);
   const entries = items.map(([name, action]) => {
     const choose = () => {
       byId("menu").close();

@@ -22,7 +22,7 @@ export function fill(id, children) {
 }
 
 /** Set an element's text, and hide it if there is none. The same text is not read out again. */
-export function say(id, text) {
+export function setText(id, text) {
   const element = byId(id);
   if (element.textContent !== text) element.textContent = text;
   element.hidden = !text;

@@ -37,7 +37,7 @@ document.addEventListener("keydown", (event) => {
   if (defaultPrevented || altKey || ((ctrlKey || metaKey) && name !== "z")) return;
   if (document.querySelector("dialog[open]") || target.matches("input[type=text], pre")) return;
   if (name === " " && target.matches("button:not(#hints *), summary, input")) return;
-  const action = ALWAYS[name] ?? (state.sheet && WITH_A_BOARD[name]);
+  const action = ALWAYS[name] ?? (state.doc && WITH_A_BOARD[name]);
   if (!action) return;
   event.preventDefault();
   action();

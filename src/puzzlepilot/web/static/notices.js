@@ -12,14 +12,14 @@ export function notify(text, tone) {
   byId("notice").scrollIntoView({ block: "nearest" });
 }
 
-export const complain = (error) => notify(capital(error.message), "bad");
+export const showError = (error) => notify(capital(error.message), "bad");
 
 export function dismiss() {
   byId("notice").hidden = true;
 }
 
 /** The promise's result, with a busy sign until it comes. */
-export async function during(text, promise) {
+export async function whileBusy(text, promise) {
   const job = { text };
   jobs.add(job);
   showJobs();

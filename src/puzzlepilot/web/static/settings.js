@@ -1,6 +1,6 @@
 // A field for each of the game's own settings.
 
-import { byId, capital, fill, html, say } from "./dom.js";
+import { byId, capital, fill, html, setText } from "./dom.js";
 import { game, on, set, settings, state } from "./review.js";
 
 let shownFor = null;
@@ -26,9 +26,9 @@ on("board", () => {
   byId("settings").hidden = !declared.length;
   const used = declared.filter(valueOf);
   const words = used.map((one) => title(one.name) + (one.switch ? "" : ` ${valueOf(one)}`));
-  say("settings-used", words.join(", "));
+  setText("settings-used", words.join(", "));
   // The fields outlive a new frame of the same board, since the user may be typing in one.
-  if (shownFor === state.settings[state.sheet.game]) return;
-  shownFor = state.settings[state.sheet.game];
+  if (shownFor === state.settings[state.doc.game]) return;
+  shownFor = state.settings[state.doc.game];
   fill("fields", declared.map(field));
 });

@@ -3,8 +3,8 @@
 import { ask, upload } from "./api.js";
 import { offer } from "./dialogs.js";
 import { button, byId, fill } from "./dom.js";
-import { takeOver } from "./live.js";
-import { dismiss, during, notify } from "./notices.js";
+import { stopLoading } from "./live.js";
+import { dismiss, whileBusy, notify } from "./notices.js";
 import { show, state } from "./review.js";
 
 const dealt = new Map();
@@ -12,13 +12,13 @@ const dealt = new Map();
 let readAs = null;
 
 /** On failure the board that was open stays, with its corrections. */
-export async function bring(name, fetchSheet) {
-  const signal = takeOver();
+export async function load(name, fetchDocument) {
+  const signal = stopLoading();
   dismiss();
   try {
-    const sheet = await during(`Reading ${name}…`, fetchSheet(signal));
+    const doc = await whileBusy(`Reading ${name}…`, fetchDocument(signal));
     byId("picker").close();
-    await show(sheet);
+    await show(doc);
   } catch (error) {
     const reason = error.message.replace("--game NAME", "“Read as…”");
     if (!signal.aborted) notify(`Cannot read ${name}: ${reason}`, "bad");
@@ -26,11 +26,11 @@ export async function bring(name, fetchSheet) {
 }
 
 /** Bring a file or a text, and let the user name its game afterwards. */
-function bringUpload(name, send, game = "") {
-  const brought = bring(name, (signal) => send(game, signal));
-  readAs = (chosen) => bringUpload(name, send, chosen);
+function loadUpload(name, send, game = "") {
+  const loading = load(name, (signal) => send(game, signal));
+  readAs = (chosen) => loadUpload(name, send, chosen);
   byId("read-as").hidden = false;
-  return brought;
+  return loading;
 }
 
 export function showExamples() {
@@ -41,13 +41,13 @@ function examples() {
   const deal = (game) => {
     const seed = (dealt.get(game) ?? 0) + 1;
     dealt.set(game, seed);
-    bring("an example", (signal) => ask("example", { game, seed }, signal));
+    load("an example", (signal) => ask("example", { game, seed }, signal));
   };
   return state.games.filter(({ deals }) => deals).map(({ name, title }) => [title, () => deal(name)]);
 }
 
 async function openFiles([file, ...others]) {
-  await bringUpload(file.name, async (game, signal) => {
+  await loadUpload(file.name, async (game, signal) => {
     // Sending a folder would fail just as if the server had gone.
     await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Error("it is not a file")));
     return upload(file, file.name, game, signal);
@@ -61,7 +61,7 @@ function receive(event, transfer) {
   const text = transfer.getData("text/plain");
   if (transfer.files.length) openFiles(transfer.files);
   else if (event.target.matches?.("input[type=text]")) return;
-  else if (text) bringUpload("the text", (game, signal) => upload(text, "Pasted board", game, signal));
+  else if (text) loadUpload("the text", (game, signal) => upload(text, "Pasted board", game, signal));
   else notify("That holds no picture and no text", "bad");
   event.preventDefault();
 }

@@ -1,4 +1,4 @@
-"""Which window to look at."""
+"""Finding the window that shows a game."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""One pilot at a time on a desktop. The system frees the lock however the process ends."""
+"""A lock that allows one run at a time on a desktop. The system frees it if the process dies."""
 
 import os
 import re
@@ -11,11 +11,12 @@ from puzzlepilot.errors import OutputError, SetupError
 
 
 class AlreadyPlayingError(SetupError):
-    """Another pilot has the mouse."""
+    """Another process is playing on this desktop."""
 
 
 @contextmanager
-def only_pilot() -> Iterator[None]:
+def play_lock() -> Iterator[None]:
+    """Hold this display's lock during the block, or raise `AlreadyPlayingError`."""
     display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY", "")
     name = re.sub(r"\W+", "-", display.removesuffix(".0"))[-60:]
     path = data_folder() / f"playing{name}.lock"

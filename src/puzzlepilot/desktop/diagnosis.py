@@ -19,39 +19,42 @@ T = TypeVar("T")
 
 PATIENCE = 8.0
 """Seconds for the window to show, and for the click to arrive."""
-_AIM = (0.25, 0.75)
-"""Off the middle, so that a wrong scale shows, and so do swapped axes."""
+_CLICK_AT = (0.25, 0.75)
+"""Fractions of the window's size. Off the middle, so that a wrong scale or swapped axes show."""
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
+    """One line of `doctor`'s report."""
+
     check: str
     status: Literal["ok", "note", "failed"]
     message: str
 
 
-def check_desktop() -> Iterator[Finding]:
-    """The findings in turn, up to the first that failed."""
+def check_desktop() -> Iterator[CheckResult]:
+    """The result of each check in turn, up to the first that fails."""
     check = "desktop"
     try:
         with open_desktop() as desktop:
             areas = [monitor.monitor for monitor in desktop.monitors() if monitor.monitor]
             places = [f"{a.width:.0f}x{a.height:.0f} at {a.left:.0f},{a.top:.0f}" for a in areas]
-            yield Finding(check, "ok", "; ".join(filter(None, (desktop.name, listed(places)))))
+            yield CheckResult(check, "ok", "; ".join(filter(None, (desktop.name, listed(places)))))
             if desktop.limits:
-                yield Finding("windows", "note", desktop.limits)
+                yield CheckResult("windows", "note", desktop.limits)
             with desktop.probe() as received:
                 check = "capture"
                 window, area, scale = _find_probe(desktop, received)
-                yield Finding(check, "ok", f"saw our own window, at {scale:.3g} pixels a unit")
+                yield CheckResult(check, "ok", f"saw our own window, at {scale:.3g} pixels a unit")
                 check = "click"
                 _click(desktop, received, window, area)
-                yield Finding(check, "ok", "a click arrived where it was aimed")
+                yield CheckResult(check, "ok", "a click arrived where it was aimed")
             yield _ways_to_stop(desktop)
     except SetupError as error:
-        yield Finding(check, "failed", str(error))
+        yield CheckResult(check, "failed", str(error))
 
 
 def _await(desktop: Desktop, condition: Callable[[], T]) -> T:
+    """The condition's first true value, or its last one after `PATIENCE` seconds."""
     deadline = desktop.now() + PATIENCE
     while not (value := condition()) and desktop.now() < deadline:
         desktop.sleep(0.05)
@@ -59,7 +62,7 @@ def _await(desktop: Desktop, condition: Callable[[], T]) -> T:
 
 
 def _find_probe(desktop: Desktop, received: Probe) -> tuple[Window, Box, float]:
-    """Its window, where a capture shows it, and that capture's pixels to a desktop unit."""
+    """Our test window, its area as a capture shows it, and that capture's pixels a unit."""
     sightings: list[tuple[Window, Box, float]] = []
 
     def still() -> bool:  # It may fade or slide in.
@@ -70,7 +73,7 @@ def _find_probe(desktop: Desktop, received: Probe) -> tuple[Window, Box, float]:
             with suppress(InputError):
                 shot = desktop.capture(window)
                 off = np.abs(np.asarray(shot.image()) - np.array(PROBE_COLOUR, np.int16)).max(2)
-                if box := _block(off < 24):
+                if box := _solid_rectangle(off < 24):
                     area = Box(*shot.to_desktop(box[:2]), *shot.to_desktop(box[2:]))
                     sightings.append((window, area, shot.size[0] / shot.area.width))
         return len(sightings) > 2 and sightings[-1] == sightings[-2] == sightings[-3]
@@ -80,8 +83,8 @@ def _find_probe(desktop: Desktop, received: Probe) -> tuple[Window, Box, float]:
     return sightings[-1]
 
 
-def _block(matches: np.typing.NDArray[np.bool_]) -> Box | None:
-    """The one solid rectangle of our colour, if that is nearly all there is of it."""
+def _solid_rectangle(matches: np.typing.NDArray[np.bool_]) -> Box | None:
+    """The box of the matching pixels, if they fill a rectangle shaped like the test window."""
     columns, rows = (np.flatnonzero(n > n.max() / 2) for n in (matches.sum(0), matches.sum(1)))
     if min(len(columns), len(rows)) < 100:
         return None
@@ -91,8 +94,9 @@ def _block(matches: np.typing.NDArray[np.bool_]) -> Box | None:
 
 
 def _click(desktop: Desktop, received: Probe, window: Window, area: Box) -> None:
+    """Click the test window. Raises `SetupError` unless the click lands where it was aimed."""
     desktop.require_input()
-    aim = round(area.left + _AIM[0] * area.width), round(area.top + _AIM[1] * area.height)
+    aim = round(area.left + _CLICK_AT[0] * area.width), round(area.top + _CLICK_AT[1] * area.height)
     if not window.monitor:
         desktop.activate(window)
 
@@ -117,19 +121,21 @@ def _click(desktop: Desktop, received: Probe, window: Window, area: Box) -> None
         desktop.move(before)
     if not clicks:
         raise SetupError(f"a click on our own window did not arrive; {desktop.input_advice}")
-    if math.dist(clicks[-1], _AIM) > 0.02:
+    if math.dist(clicks[-1], _CLICK_AT) > 0.02:
         raise SetupError(
             "a click landed beside its aim; keep the mouse still and try again,"
             " or set the display's scaling to 100%"
         )
 
 
-def _ways_to_stop(desktop: Desktop) -> Finding:
+def _ways_to_stop(desktop: Desktop) -> CheckResult:
     try:
         with desktop.listen(["escape"]):
             ways = ["Esc", "Ctrl-C"]
     except SetupError as error:
-        return Finding("stopping", "note", f"Esc will not stop a run: {error}")
+        return CheckResult("stopping", "note", f"Esc will not stop a run: {error}")
     if desktop.pointer() is None:
-        return Finding("stopping", "note", "Esc or Ctrl-C stops a run; moving the mouse does not")
-    return Finding("stopping", "ok", f"{listed([*ways, 'moving the mouse'], 'or')} stops a run")
+        return CheckResult(
+            "stopping", "note", "Esc or Ctrl-C stops a run; moving the mouse does not"
+        )
+    return CheckResult("stopping", "ok", f"{listed([*ways, 'moving the mouse'], 'or')} stops a run")

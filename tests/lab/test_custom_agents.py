@@ -14,8 +14,8 @@ def run(cli, agent, workers=1):
     return cli("evaluate", "minesweeper", "--agents", agent, *words)
 
 
-def test_an_agent_that_prints_and_draws_at_random_is_repeatable(cli, own_agent):
-    agent = own_agent("""
+def test_an_agent_that_prints_and_draws_at_random_is_repeatable(cli, custom_agent):
+    agent = custom_agent("""
         import random
         def turn(game):
             print("thinking")
@@ -28,8 +28,8 @@ def test_an_agent_that_prints_and_draws_at_random_is_repeatable(cli, own_agent):
     assert alone[0]["revealed"]["mean"] > 1
 
 
-def test_a_function_a_module_and_a_file_name_the_same_agent(own_agent, tmp_path):
-    own_agent("""
+def test_a_function_a_module_and_a_file_name_the_same_agent(custom_agent, tmp_path):
+    custom_agent("""
         from puzzlepilot.games.minesweeper.agents import greedy
         def turn(game):
             greedy(game)
@@ -58,8 +58,8 @@ def test_a_function_a_module_and_a_file_name_the_same_agent(own_agent, tmp_path)
         ("def turn(game): return 25", "there is no square 25 on 5x5/3"),
     ],
 )
-def test_a_broken_agent_gets_one_line(cli, own_agent, source, cause):
-    status, out, err = run(cli, own_agent(source))
+def test_a_broken_agent_gets_one_line(cli, custom_agent, source, cause):
+    status, out, err = run(cli, custom_agent(source))
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err and "mine:turn" in err
 
@@ -75,25 +75,25 @@ def test_a_broken_agent_gets_one_line(cli, own_agent, source, cause):
         ("random.py:turn", "another module is called 'random'"),
     ],
 )
-def test_a_wrong_name_gets_one_line(cli, own_agent, tmp_path, agent, cause):
+def test_a_wrong_name_gets_one_line(cli, custom_agent, tmp_path, agent, cause):
     (tmp_path / "random.py").write_text("def turn(game): pass")
     status, _, err = run(cli, agent)
     assert (status, err.count("\n")) == (2, 1)
     assert cause in err
 
 
-def test_an_error_in_a_worker_comes_back(cli, own_agent):
-    outcome = run(cli, own_agent("def turn(game): 1 / 0"), workers=2)
+def test_an_error_in_a_worker_comes_back(cli, custom_agent):
+    outcome = run(cli, custom_agent("def turn(game): 1 / 0"), workers=2)
     assert outcome.status == 2 and "ZeroDivisionError" in outcome.err
 
 
-def test_an_agent_that_keeps_ending_its_worker_is_named(cli, own_agent):
-    outcome = run(cli, own_agent("import os\ndef turn(game): os._exit(1)"), workers=2)
+def test_an_agent_that_keeps_ending_its_worker_is_named(cli, custom_agent):
+    outcome = run(cli, custom_agent("import os\ndef turn(game): os._exit(1)"), workers=2)
     assert outcome.status == 2 and "workers died while agent mine:turn" in outcome.err
 
 
-def test_a_worker_that_dies_once_costs_no_game(cli, own_agent):
-    agent = own_agent("""
+def test_a_worker_that_dies_once_costs_no_game(cli, custom_agent):
+    agent = custom_agent("""
         import os
         def turn(game):
             try:

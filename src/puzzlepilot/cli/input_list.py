@@ -17,7 +17,7 @@ from puzzlepilot.cli.common import (
     add_json,
     checked_settings,
     print_json,
-    say,
+    print_stderr,
 )
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
@@ -26,13 +26,14 @@ from puzzlepilot.inputs.sources import clipboard_items, expand, items_of
 
 
 def add_inputs(parser: argparse.ArgumentParser, metavar: str, what: str) -> None:
+    """Add the ways to name inputs, and `--json`."""
     parser.add_argument("inputs", nargs="*", metavar=metavar, help=f"{what}; - is standard input")
     parser.add_argument("--window", metavar="TITLE", help="capture the window with this title")
     parser.add_argument("--clipboard", action="store_true", help="take the clipboard's picture")
     add_json(parser)
 
 
-class Batch:
+class InputList:
     """The inputs of one command line."""
 
     def __init__(self, arguments: argparse.Namespace) -> None:
@@ -60,7 +61,7 @@ class Batch:
         with progress(len(self._sources), "inputs") as advance:
             for name, source in self._sources:
                 for item in self._guarded(name, source):
-                    worst = max(worst, self._one(item, handle))
+                    worst = max(worst, self._handle_one(item, handle))
                     del item  # Or its picture would stay in memory while the next is decoded.
                 advance(1)
         return worst
@@ -68,12 +69,14 @@ class Batch:
     def _guarded(
         self, name: str, source: Callable[[], Iterator[Item | Failure]]
     ) -> Iterator[Item | Failure]:
+        """The source's items, ending with a `Failure` if it raises."""
         try:
             yield from source()
         except Exception as error:  # Even a fault of ours in one input must not stop the others.
             yield Failure(Origin(name), error, self._game)
 
-    def _one(self, item: Item | Failure, handle: Callable[[Item], int]) -> int:
+    def _handle_one(self, item: Item | Failure, handle: Callable[[Item], int]) -> int:
+        """Handle one board or report one failure, and return its exit status."""
         if isinstance(item, Item):
             try:
                 status = handle(item)
@@ -83,17 +86,18 @@ class Batch:
                 item = Failure(item.origin, error, item.game)
             else:
                 for doubt in doubts(item.board):
-                    say(f"{name_of(item.origin)}: {doubt}")
+                    print_stderr(f"{name_of(item.origin)}: {doubt}")
                 return status
         message = explain(item.error)
         origin = item.origin._replace(line=None) if message.startswith("line ") else item.origin
-        say(f"error: {name_of(origin)}: {message}")
+        print_stderr(f"error: {name_of(origin)}: {message}")
         if self._json:
             print_json(failure_line(item, message))
         return BAD_INPUT
 
 
 def name_of(origin: Origin) -> str:
+    """How messages name an input."""
     name = "standard input" if origin.source == "-" else origin.source or "the typed board"
     name = name if len(name) <= 200 else name[:60] + "..."
     return name if origin.line is None else f"{name}, line {origin.line}"

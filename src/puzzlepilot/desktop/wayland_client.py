@@ -24,7 +24,9 @@ PATIENCE = 20.0
 """Seconds to wait for the compositor."""
 
 
-class Wire:
+class WaylandClient:
+    """One connection to the compositor."""
+
     def __init__(self) -> None:
         path = Path(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ["WAYLAND_DISPLAY"])
         self._socket = socket.socket(socket.AF_UNIX)
@@ -89,13 +91,13 @@ class Wire:
         done: list[int] = []
         callback = self.create(_DISPLAY, 0, listener=lambda opcode, _: done.append(opcode))
         while not done:
-            target, size_and_opcode = struct.unpack("=II", self._take(8))
-            body = self._take((size_and_opcode >> 16) - 8)
+            target, size_and_opcode = struct.unpack("=II", self._read(8))
+            body = self._read((size_and_opcode >> 16) - 8)
             if listener := self._listeners.get(target):
                 listener(size_and_opcode & 0xFFFF, body)
         del self._listeners[callback]
 
-    def _take(self, size: int) -> bytes:
+    def _read(self, size: int) -> bytes:
         while len(self._unread) < size:
             if not (more := self._socket.recv(65536)):
                 raise ConnectionError("the compositor hung up")

@@ -16,11 +16,13 @@ from puzzlepilot.errors import InputError
 _log = logging.getLogger(__name__)
 
 
-def is_own(agent: str) -> bool:
+def is_custom(agent: str) -> bool:
+    """Whether this names a function of the user's, and not one of the game's agents."""
     return ":" in agent or agent.endswith(".py")
 
 
 def load(agent: str) -> Any:
+    """The function that this names. Raises `InputError` if there is none."""
     module, name = _module(agent), agent.rpartition(":")[2]
     try:
         found = attrgetter(name)(module)
@@ -39,7 +41,7 @@ def source_file(agent: str) -> Path | None:
 
 
 def fingerprint(agent: str) -> str:
-    """Changes when the agent's file does, so that the games of two versions are never mixed."""
+    """A hash of the agent's file, so that the games of two versions of it are never mixed."""
     file = source_file(agent)
     return hashlib.sha256(file.read_bytes()).hexdigest()[:16] if file else ""
 
@@ -58,6 +60,7 @@ def describe(error: BaseException) -> str:
 
 
 def _module(agent: str) -> ModuleType:
+    """Import the agent's module, from its file or from the current folder."""
     (name, _, function), folder = agent.rpartition(":"), Path.cwd()
     if not (name and function.replace(".", "_").isidentifier()) or agent.endswith(".py"):
         raise InputError(f"agent {agent}: write module:name, or file.py:name")

@@ -1,7 +1,7 @@
-"""Wayland, which has no common way to see or steer other programs.
+"""wlroots compositors. Wayland itself has no common way to see or steer other programs.
 
-A wlroots compositor lends a virtual pointer, and `grim` and `wtype` do the rest; sway also tells
-where its windows are. Elsewhere, as on GNOME and KDE, we reach the games that run in XWayland.
+A wlroots compositor offers a virtual pointer; `grim` captures the screen and `wtype` presses keys.
+On other compositors, as GNOME's and KDE's, `xwayland` is used.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from PIL import Image
 from puzzlepilot._keys import keysym_name
 from puzzlepilot.desktop import base
 from puzzlepilot.desktop.base import Desktop, Probe, Shot, Window, WindowGoneError
-from puzzlepilot.desktop.wire import PATIENCE, Wire, words
+from puzzlepilot.desktop.wayland_client import PATIENCE, WaylandClient, words
 from puzzlepilot.errors import SetupError
 from puzzlepilot.geometry import Box, Point
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 POINTERS, OUTPUTS = "zwlr_virtual_pointer_manager_v1", "zxdg_output_manager_v1"
 _BUTTONS = {"left": 0x110, "right": 0x111}
 _MOTION, _BUTTON, _FRAME = 1, 2, 4
-_FINE = 4
+_SUBSTEPS = 4
 """Steps to a desktop unit. Aiming a little into the unit keeps rounding from leaving it."""
 
 
@@ -44,21 +44,25 @@ class WlrootsDesktop(Desktop):
     capture_advice = "allow screen copying in the compositor's permissions"
     input_advice = "allow virtual pointers in the compositor's permissions"
 
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, client: WaylandClient) -> None:
         super().__init__()
-        self._wire = self._cleanup.enter_context(closing(wire))
-        self._aim: Point | None = None
-        self._places: dict[int, dict[int, tuple[int, ...]]] = {}
-        manager = wire.bind(OUTPUTS)[0]
-        for output in wire.bind("wl_output"):
-            self._follow(manager, output)
+        self._client = self._cleanup.enter_context(closing(client))
+        self._target: Point | None = None
+        self._outputs: dict[int, dict[int, tuple[int, ...]]] = {}
+        manager = client.bind(OUTPUTS)[0]
+        for output in client.bind("wl_output"):
+            self._track_output(manager, output)
 
     def windows(self) -> list[Window]:
         return []
 
     def monitors(self) -> list[Window]:
-        self._wire.sync()
-        places = [(said[0], said[1]) for said in self._places.values() if said.keys() >= {0, 1}]
+        self._client.sync()
+        places = [
+            (reported[0], reported[1])
+            for reported in self._outputs.values()
+            if reported.keys() >= {0, 1}
+        ]
         return base.as_monitors([Box(x, y, x + w, y + h) for (x, y), (w, h) in places])
 
     def focused(self) -> int | None:
@@ -86,12 +90,12 @@ class WlrootsDesktop(Desktop):
 
     def move(self, point: Point) -> None:
         # XWayland ignores the place at which the pointer enters a window, until it moves inside.
-        for nudge in (1 / _FINE, 0):
-            self._aim = point[0] + nudge, point[1]
-            self._point()
+        for nudge in (1 / _SUBSTEPS, 0):
+            self._target = point[0] + nudge, point[1]
+            self._send_pointer()
 
     def button(self, button: Button, down: bool) -> None:
-        self._point((_BUTTONS[button], down))
+        self._send_pointer((_BUTTONS[button], down))
 
     def keys(self, keys: Sequence[str], hold: float) -> None:
         *modifiers, key = ("logo" if key == "super" else key for key in keys)
@@ -109,42 +113,45 @@ class WlrootsDesktop(Desktop):
     @contextmanager
     def probe(self) -> Iterator[Probe]:
         self.require_input()
-        with closing(Wire()) as wire:
-            yield _PlainWindow(wire).received
+        with closing(WaylandClient()) as client:
+            yield _ProbeWindow(client).received
 
     def require_input(self) -> None:
         # Made early, so that programs have taken up the new device before its first click.
-        self._wire.send(self._pointer, _FRAME)
-        self._wire.sync()
+        self._client.send(self._pointer, _FRAME)
+        self._client.sync()
 
     @cached_property
     def _pointer(self) -> int:
         any_seat = 0
-        return self._wire.create(self._wire.bind(POINTERS)[0], 0, before=[any_seat])
+        return self._client.create(self._client.bind(POINTERS)[0], 0, before=[any_seat])
 
-    def _follow(self, manager: int, output: int) -> None:
-        """Keep what is said of a monitor: event 0 is its position, and event 1 its size."""
-        said = self._places[output] = {}
-        self._wire.create(
-            manager, 1, output, listener=lambda n, body: said.update({n: words(body)})
+    def _track_output(self, manager: int, output: int) -> None:
+        """Keep what is reported of a monitor: event 0 is its position, and event 1 its size."""
+        reported = self._outputs[output] = {}
+        self._client.create(
+            manager, 1, output, listener=lambda n, body: reported.update({n: words(body)})
         )
 
-    def _point(self, button: tuple[int, bool] | None = None) -> None:
-        """We cannot see the user move the mouse, so every press and release takes aim again."""
-        stamp, areas = (
-            int(1000 * time.monotonic()),
-            [m.monitor for m in self.monitors() if m.monitor],
-        )
-        if self._aim and areas:
+    def _send_pointer(self, button: tuple[int, bool] | None = None) -> None:
+        """Send the pointer's position, then a button's change if one is given.
+
+        The position is sent every time, because we cannot tell if the user has moved the mouse.
+        """
+        stamp = int(1000 * time.monotonic())
+        areas = [m.monitor for m in self.monitors() if m.monitor]
+        if self._target and areas:
             whole = Box.enclosing(areas)
-            x, y = self._aim[0] - whole.left, self._aim[1] - whole.top
-            sizes = (int(_FINE * max(0, length)) for length in (x, y, whole.width, whole.height))
+            x, y = self._target[0] - whole.left, self._target[1] - whole.top
+            sizes = (
+                int(_SUBSTEPS * max(0, length)) for length in (x, y, whole.width, whole.height)
+            )
             across, down, *extent = sizes
-            self._wire.send(self._pointer, _MOTION, stamp, across + 1, down + 1, *extent)
+            self._client.send(self._pointer, _MOTION, stamp, across + 1, down + 1, *extent)
         if button:
-            self._wire.send(self._pointer, _BUTTON, stamp, *button)
-        self._wire.send(self._pointer, _FRAME)
-        self._wire.sync()
+            self._client.send(self._pointer, _BUTTON, stamp, *button)
+        self._client.send(self._pointer, _FRAME)
+        self._client.sync()
 
 
 def _run(program: str, *arguments: str) -> bytes:
@@ -158,42 +165,42 @@ def _run(program: str, *arguments: str) -> bytes:
     return done.stdout
 
 
-class _PlainWindow:
+class _ProbeWindow:
     """`doctor`'s window, through xdg-shell. The numbers are the protocols' opcodes."""
 
-    def __init__(self, wire: Wire) -> None:
-        self._wire = wire
+    def __init__(self, client: WaylandClient) -> None:
+        self._client = client
         self._at: Point = (0, 0)
         self._clicks: list[Point] = []
         compositor, memory, shell, seat = (
-            wire.bind(name)[0] for name in ("wl_compositor", "wl_shm", "xdg_wm_base", "wl_seat")
+            client.bind(name)[0] for name in ("wl_compositor", "wl_shm", "xdg_wm_base", "wl_seat")
         )
         width, height = base.PROBE_SIZE
         with tempfile.TemporaryFile() as file:
             file.write(bytes((*base.PROBE_COLOUR[::-1], 255)) * width * height)
             file.flush()
-            pool = wire.create(memory, 0, file.tell(), descriptor=file.fileno())
-        self._buffer = wire.create(pool, 0, 0, width, height, 4 * width, 1)
-        self._surface = wire.create(compositor, 0)
-        self._role = wire.create(shell, 2, self._surface, listener=self._configured)
-        toplevel = wire.create(self._role, 1)
-        wire.send(toplevel, 2, base.PROBE_TITLE)
+            pool = client.create(memory, 0, file.tell(), descriptor=file.fileno())
+        self._buffer = client.create(pool, 0, 0, width, height, 4 * width, 1)
+        self._surface = client.create(compositor, 0)
+        self._role = client.create(shell, 2, self._surface, listener=self._on_configure)
+        toplevel = client.create(self._role, 1)
+        client.send(toplevel, 2, base.PROBE_TITLE)
         for size_limit in (7, 8):  # A window of one size floats, even where others are tiled.
-            wire.send(toplevel, size_limit, width, height)
-        wire.send(self._surface, 6)
-        wire.create(seat, 0, listener=self._pointed)
+            client.send(toplevel, size_limit, width, height)
+        client.send(self._surface, 6)
+        client.create(seat, 0, listener=self._on_pointer)
 
     def received(self) -> list[Point]:
-        self._wire.sync()
+        self._client.sync()
         return self._clicks
 
-    def _configured(self, _: int, body: bytes) -> None:
-        self._wire.send(self._role, 4, words(body)[0])
-        self._wire.send(self._surface, 1, self._buffer, 0, 0)
-        self._wire.send(self._surface, 2, 0, 0, *base.PROBE_SIZE)
-        self._wire.send(self._surface, 6)
+    def _on_configure(self, _: int, body: bytes) -> None:
+        self._client.send(self._role, 4, words(body)[0])
+        self._client.send(self._surface, 1, self._buffer, 0, 0)
+        self._client.send(self._surface, 2, 0, 0, *base.PROBE_SIZE)
+        self._client.send(self._surface, 6)
 
-    def _pointed(self, opcode: int, body: bytes) -> None:
+    def _on_pointer(self, opcode: int, body: bytes) -> None:
         enter, motion, button = 0, 2, 3
         if opcode in (enter, motion):
             x, y = words(body)[-2:]

@@ -16,13 +16,13 @@ from puzzlepilot.inputs.item import Item
 
 MOST_CELLS = 20_000
 """Each cell is a few elements of the page, which browsers draw slowly beyond this."""
-MOST_SHEETS = 12
+MOST_DOCUMENTS = 12
 
 Correction = tuple[Cell, str]
 
 
-class Sheet:
-    """One board as it was read."""
+class Document:
+    """One board as it was read, with its screenshot if it has one."""
 
     def __init__(self, item: Item) -> None:
         if (count := len(item.board.labels())) > MOST_CELLS:
@@ -42,10 +42,10 @@ class Sheet:
             board = board.edited(cell, label)
         return board
 
-    def scene(self, board: Board) -> Rendering:
+    def backdrop(self, board: Board) -> Rendering:
         """What to show a corrected board on: the screenshot, or else the game's own artwork."""
         image, layout = self._screenshot or _cropped(self.game.draw.render(board))
-        return Rendering(image, {**_vacancies(layout), **layout})
+        return Rendering(image, {**_empty_cells(layout), **layout})
 
     @cached_property
     def _screenshot(self) -> Rendering | None:
@@ -54,34 +54,34 @@ class Sheet:
         return _cropped(Rendering(self.image, self._layout))
 
 
-class Shelf:
-    """The sheets that were used last."""
+class DocumentCache:
+    """The most recently used documents, by id."""
 
     def __init__(self) -> None:
-        self._sheets: OrderedDict[str, Sheet] = OrderedDict()
+        self._documents: OrderedDict[str, Document] = OrderedDict()
         self._lock = threading.Lock()
 
-    def add(self, sheet: Sheet) -> Sheet:
+    def add(self, document: Document) -> Document:
         with self._lock:
-            self._sheets[sheet.id] = sheet
-            if len(self._sheets) > MOST_SHEETS:
-                self._sheets.popitem(last=False)
-        return sheet
+            self._documents[document.id] = document
+            if len(self._documents) > MOST_DOCUMENTS:
+                self._documents.popitem(last=False)
+        return document
 
-    def get(self, name: str) -> Sheet:
+    def get(self, name: str) -> Document:
         with self._lock:
-            if name not in self._sheets:
+            if name not in self._documents:
                 raise InputError("this board has made room for newer ones; open it again")
-            self._sheets.move_to_end(name)
-            return self._sheets[name]
+            self._documents.move_to_end(name)
+            return self._documents[name]
 
     def remove(self, name: str) -> None:
         with self._lock:
-            self._sheets.pop(name, None)
+            self._documents.pop(name, None)
 
 
 def _cropped(whole: Rendering) -> Rendering:
-    """The board and its surroundings: on a whole desktop its cells would be too small."""
+    """Only the board and its surroundings: on a whole desktop its cells would be too small."""
     image, layout = whole
     board = Box.enclosing(layout.values())
     margin = max(0.8 * cell_size(layout), max(board.width, board.height) / 10)
@@ -92,7 +92,7 @@ def _cropped(whole: Rendering) -> Rendering:
     return Rendering(image.crop(part), moved)
 
 
-def _vacancies(layout: Layout) -> dict[Cell, Box]:
+def _empty_cells(layout: Layout) -> dict[Cell, Box]:
     """The gaps in an upright grid, where the user may add what the reader missed."""
     side = cell_size(layout)
     ys = _with_empty_lines({row: box.centre[1] for (row, _), box in layout.items()}, side)
