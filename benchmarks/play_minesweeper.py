@@ -18,8 +18,8 @@ from functools import partial
 from typing import NamedTuple
 
 from puzzlepilot.desktop import open_desktop
-from puzzlepilot.pilot.records import Plan, PlayOutcome
-from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.pilot.records import PlayOptions, PlayOutcome
+from puzzlepilot.pilot.session import find_and_play
 from puzzlepilot.study.intervals import of_share
 from tests.support import minesweepers
 from tests.support.xserver import XServer, until, x_server
@@ -48,7 +48,7 @@ Played = tuple[PlayOutcome, str | None]
 """What the pilot reports, and what the game says."""
 
 
-def run(x: XServer, trial: Trial, plan: Plan) -> list[Played]:
+def run(x: XServer, trial: Trial, plan: PlayOptions) -> list[Played]:
     played: list[Played] = []
     with trial.launch(x) as game, open_desktop() as desktop:
 
@@ -59,7 +59,7 @@ def run(x: XServer, trial: Trial, plan: Plan) -> list[Played]:
             print(f"{outcome} [the game says: {played[-1][1]}]", file=sys.stderr)
             time.sleep(max(0, 1 - outcome.seconds))  # winemine deals alike within one second.
 
-        carry_out(desktop, plan, report)
+        find_and_play(desktop, plan, report)
     return played
 
 
@@ -78,7 +78,7 @@ def measure(name: str, arguments: argparse.Namespace) -> bool:
     games = arguments.games or trial.games
     runs, each = (1, games) if trial.one_run else (games, 1)
     pace = arguments.pace and arguments.pace / 1000
-    plan = Plan(games=each, pace=pace, settings={"flags": trial.flags or arguments.flags})
+    plan = PlayOptions(games=each, pace=pace, settings={"flags": trial.flags or arguments.flags})
     with x_server((1280, 900)) as x:
         played = [game for _ in range(runs) for game in run(x, trial, plan)]
     times = [outcome.seconds for outcome, result in played if result == "won"]

@@ -24,7 +24,7 @@ from puzzlepilot.games.sigmar.draw import artwork
 from puzzlepilot.games.sigmar.read import classify
 from puzzlepilot.games.sigmar.rules import CELLS, KINDS, SigmarBoard, board_of
 from puzzlepilot.games.sigmar.simulate import deal
-from puzzlepilot.teach import board_file_for, load_lesson
+from puzzlepilot.teach import board_file_for, load_labelled
 from puzzlepilot.vision.picture import Picture
 from training.fit import Batch, conv, export, fit
 from training.sigmar_samples import (
@@ -48,7 +48,7 @@ def labelled_patches(pictures: Iterable[Path]) -> Iterator[Patch]:
     for path in pictures:
         try:
             if board_file_for(path, GAME):
-                picture, board = load_lesson(path, GAME)
+                picture, board = load_labelled(path, GAME)
                 assert isinstance(board, SigmarBoard)
                 yield from patches_of(picture, board)
             elif path.parent.name in KINDS:

@@ -24,7 +24,7 @@ from puzzlepilot.vision.memory import Examples, save_model, taught_folder
 from puzzlepilot.vision.picture import Picture, Pixels
 
 
-class Lesson(NamedTuple):
+class LabelledPicture(NamedTuple):
     """A screenshot and the board that it truly shows."""
 
     picture: Picture
@@ -38,7 +38,7 @@ def board_file_for(picture: Path, game: Game) -> Path | None:
     return next((path for path in paths if path.is_file()), None)
 
 
-def load_lesson(picture: Path, game: Game) -> Lesson:
+def load_labelled(picture: Path, game: Game) -> LabelledPicture:
     """A screenshot with the board in the file beside it."""
     label = board_file_for(picture, game)
     if label is None:
@@ -47,18 +47,18 @@ def load_lesson(picture: Path, game: Game) -> Lesson:
         board = only_item(items_of(str(label), [game])).board
     except InputError as error:
         raise InputError(f"{label.name}: {error}") from None
-    return Lesson(Picture.open(picture), board)
+    return LabelledPicture(Picture.open(picture), board)
 
 
-def keep(game: Game, lesson: Lesson) -> None:
-    """Add a lesson to the user's examples. The same picture again replaces its earlier board."""
+def keep(game: Game, labelled: LabelledPicture) -> None:
+    """Add a picture to the user's examples. The same picture again replaces its earlier board."""
     if not game.has("read", "examples"):
         raise InputError(f"{game.title} cannot be taught")
-    game.read.examples(*lesson)  # Raises if the board cannot be matched with the picture.
-    name = hashlib.sha256(lesson.picture.image.tobytes()).hexdigest()[:16]
+    game.read.examples(*labelled)  # Raises if the board cannot be matched with the picture.
+    name = hashlib.sha256(labelled.picture.image.tobytes()).hexdigest()[:16]
     path = _examples_folder(game) / f"{name}.png"
-    write_text(path.with_suffix(".json"), board_file(lesson.board.to_dict()) + "\n")
-    write_image(path, lesson.picture.image)
+    write_text(path.with_suffix(".json"), board_file(labelled.board.to_dict()) + "\n")
+    write_image(path, labelled.picture.image)
 
 
 def kept_pictures(game: Game) -> list[Path]:
@@ -73,7 +73,7 @@ def learn(game: Game, warn: Callable[[str], None]) -> int:
     tile_sets = []
     for path in kept_pictures(game):
         try:
-            tile_sets.append(game.read.examples(*load_lesson(path, game)))
+            tile_sets.append(game.read.examples(*load_labelled(path, game)))
         except InputError as error:
             warn(f"left out {path}: {error}")
     if tile_sets:
@@ -81,23 +81,23 @@ def learn(game: Game, warn: Callable[[str], None]) -> int:
     return len(tile_sets)
 
 
-def misread_cells(game: Game, lesson: Lesson) -> list[Cell]:
-    """The cells on which the reader still disagrees with a lesson."""
-    truth = lesson.board.labels()
+def misread_cells(game: Game, labelled: LabelledPicture) -> list[Cell]:
+    """The cells on which the reader still disagrees with the true board."""
+    truth = labelled.board.labels()
     try:
-        seen = game.read.read(lesson.picture).board.labels()
+        seen = game.read.read(labelled.picture).board.labels()
     except NoBoardError:
         return sorted(truth)
     return sorted(cell for cell in truth.keys() | seen.keys() if truth.get(cell) != seen.get(cell))
 
 
-def looks_mislabelled(game: Game, lesson: Lesson) -> bool:
+def looks_mislabelled(game: Game, labelled: LabelledPicture) -> bool:
     """Whether the reader is sure of this picture, yet differs on over a fifth of the cells."""
     try:
-        reading = game.read.read(lesson.picture)
+        reading = game.read.read(labelled.picture)
     except NoBoardError:
         return False
-    truth, seen = lesson.board.labels(), reading.board.labels()
+    truth, seen = labelled.board.labels(), reading.board.labels()
     return not reading.unsure and len(truth.items() - seen.items()) > max(len(truth) / 5, 4)
 
 

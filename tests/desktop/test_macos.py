@@ -12,8 +12,8 @@ import pytest
 from puzzlepilot.desktop import WindowGoneError
 from puzzlepilot.errors import SetupError
 from puzzlepilot.geometry import Box
-from puzzlepilot.pilot.records import Plan
-from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.pilot.records import PlayOptions
+from puzzlepilot.pilot.session import find_and_play
 from tests.support import lamps
 
 MAIN_HEIGHT = 900
@@ -147,7 +147,7 @@ def test_a_game_on_a_second_retina_monitor_is_found_raised_and_won(mac, only_lam
     with mac.open() as desktop:
         assert [window.title for window in desktop.windows()] == ["zsh - Terminal", "Row - Lamps"]
         assert desktop.monitors()[1].monitor == Box(-800, 0, 0, 600)
-        carry_out(desktop, Plan(games=2), outcomes.append)
+        find_and_play(desktop, PlayOptions(games=2), outcomes.append)
         assert desktop.focused() == 3
     assert [outcome.result for outcome in outcomes] == ["won", "won"]
     assert mac.quartz.table.result == "won"
@@ -158,7 +158,7 @@ def test_each_missing_permission_is_named(mac):
     mac.quartz.may_listen = False
     with mac.open() as desktop:
         with pytest.raises(SetupError, match="Accessibility"):
-            carry_out(desktop, Plan(), print)
+            find_and_play(desktop, PlayOptions(), print)
         with pytest.raises(SetupError, match="Input Monitoring"), desktop.listen(["escape"]):
             pass
     assert not mac.quartz.posted

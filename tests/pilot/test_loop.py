@@ -12,8 +12,8 @@ from puzzlepilot.desktop.base import as_monitors
 from puzzlepilot.desktop.simulated import SimulatedDesktop
 from puzzlepilot.geometry import Box
 from puzzlepilot.pilot.loop import MOST_FAILURES
-from puzzlepilot.pilot.records import Plan
-from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.pilot.records import PlayOptions
+from puzzlepilot.pilot.session import find_and_play
 from tests.support import lamps
 
 pytestmark = pytest.mark.usefixtures("only_lamps")
@@ -64,9 +64,9 @@ class ScriptedDesktop(SimulatedDesktop):
     def listen(self, keys):
         return nullcontext(lambda: self.escape)
 
-    def play(self, **plan):
+    def play(self, **options):
         self.outcomes = []
-        carry_out(self, Plan(**plan), self.outcomes.append)
+        find_and_play(self, PlayOptions(**options), self.outcomes.append)
         return self.outcomes[-1]
 
 

@@ -9,8 +9,8 @@ from puzzlepilot.games.minesweeper.read import read
 from puzzlepilot.games.minesweeper.rules import FLAG, LEVELS, NUMBERS, QUESTION, Size, symbols
 from puzzlepilot.games.minesweeper.simulate.window import SimulatedMinesweeper
 from puzzlepilot.pilot.loop import MOST_FAILURES
-from puzzlepilot.pilot.records import Plan
-from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.pilot.records import PlayOptions
+from puzzlepilot.pilot.session import find_and_play
 from puzzlepilot.vision.picture import Picture
 
 
@@ -36,8 +36,8 @@ def play(game, games=None, record=None, **settings):
         assert outcome.result == "won" or "a guess at" in outcome.message
         outcomes.append(outcome)
 
-    plan = Plan("minesweeper", games=games, record=record, settings=settings)
-    carry_out(SimulatedDesktop(game), plan, report)
+    plan = PlayOptions("minesweeper", games=games, record=record, settings=settings)
+    find_and_play(SimulatedDesktop(game), plan, report)
     return outcomes
 
 
@@ -78,7 +78,7 @@ class WantsFlags(Logged):
 def test_the_last_mines_are_flagged_on_request():
     assert play(WantsFlags(), flags=True)[0].result == "won"
     game, outcomes = WantsFlags(), []
-    carry_out(SimulatedDesktop(game), Plan("minesweeper"), outcomes.append)
+    find_and_play(SimulatedDesktop(game), PlayOptions("minesweeper"), outcomes.append)
     assert game.field.won and not game.marks and "--flags" in outcomes[0].message
 
 
@@ -142,7 +142,7 @@ class ObscuredCell(Logged):
 
 def test_nothing_is_guessed_while_a_covered_cell_cannot_be_read():
     game, outcomes = ObscuredCell(3), []
-    carry_out(SimulatedDesktop(game), Plan("minesweeper"), outcomes.append)
+    find_and_play(SimulatedDesktop(game), PlayOptions("minesweeper"), outcomes.append)
     assert "cannot read (8,8)" in outcomes[0].message and len(game.buttons) == 1
 
 
@@ -178,12 +178,12 @@ def test_a_real_run_replays(cli, tmp_path):
 def test_a_still_picture_gets_one_click_a_try():
     game, outcomes = Logged(lose=1), []
     game.field.open(0)
-    carry_out(SimulatedDesktop(game), Plan("minesweeper"), outcomes.append)
+    find_and_play(SimulatedDesktop(game), PlayOptions("minesweeper"), outcomes.append)
     assert "only a picture" in outcomes[0].message and len(game.buttons) == MOST_FAILURES
 
 
 def test_a_total_that_cannot_be_right_is_named():
     game, outcomes = Logged(), []
-    plan = Plan("minesweeper", settings={"mines": 500})
-    carry_out(SimulatedDesktop(game), plan, outcomes.append)
+    plan = PlayOptions("minesweeper", settings={"mines": 500})
+    find_and_play(SimulatedDesktop(game), plan, outcomes.append)
     assert "--mines is wrong" in outcomes[0].message and not game.buttons

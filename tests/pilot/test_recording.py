@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from puzzlepilot.desktop.simulated import SimulatedDesktop
-from puzzlepilot.pilot.records import Plan
-from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.pilot.records import PlayOptions
+from puzzlepilot.pilot.session import find_and_play
 from puzzlepilot.pilot.simulation import play_simulated
 from tests.support import lamps
 
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("only_lamps")
 
 
 def record(folder):
-    carry_out(SimulatedDesktop(lamps.LampTable()), Plan(games=2, record=folder), bool)
+    find_and_play(SimulatedDesktop(lamps.LampTable()), PlayOptions(games=2, record=folder), bool)
     return folder
 
 

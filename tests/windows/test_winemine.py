@@ -21,8 +21,8 @@ from puzzlepilot import _kernels
 from puzzlepilot.desktop import WindowGoneError, open_desktop
 from puzzlepilot.desktop.win32 import user
 from puzzlepilot.errors import SetupError
-from puzzlepilot.pilot.records import Plan
-from puzzlepilot.pilot.session import carry_out
+from puzzlepilot.pilot.records import PlayOptions
+from puzzlepilot.pilot.session import find_and_play
 from tests.support.faces import winemine_result
 from tests.support.xserver import PUZZLEPILOT, until
 
@@ -83,8 +83,8 @@ def test_doctor(cli):
 @pytest.mark.parametrize(("games", "flags"), [(20, False), (1, True)])
 def test_games_are_played_to_their_end(desktop, game, games, flags):
     played = []
-    plan = Plan(games=games, settings={"flags": flags})
-    carry_out(desktop, plan, lambda outcome: played.append((outcome, result(desktop, game))))
+    plan = PlayOptions(games=games, settings={"flags": flags})
+    find_and_play(desktop, plan, lambda outcome: played.append((outcome, result(desktop, game))))
     for outcome, truth in played:
         assert outcome.result == truth and (truth == "won" or "a guess at" in outcome.message), str(
             outcome

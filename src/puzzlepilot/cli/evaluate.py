@@ -80,7 +80,7 @@ def _studies() -> Iterator[tuple[Game, Study]]:
 
 def _agent_list(game: Game, study: Study) -> str:
     lines = dict(study.agents)
-    if study.takes_own_agents:
+    if study.takes_custom_agents:
         lines["MODULE:NAME"] = "your own"
     if study.experiment:
         lines["(--study)"] = study.experiment.description

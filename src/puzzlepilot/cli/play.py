@@ -38,9 +38,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.replay:
         return _replay(arguments)
     from puzzlepilot.desktop import open_desktop
-    from puzzlepilot.pilot.session import carry_out, make_plan, play_on_hotkey
+    from puzzlepilot.pilot.session import checked_options, find_and_play, play_on_hotkey
 
-    plan = make_plan(
+    options = checked_options(
         *(arguments.game, arguments.window, arguments.games, arguments.delay),
         *(arguments.dry_run, arguments.pace, arguments.record, common.checked_settings(arguments)),
     )
@@ -58,9 +58,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     with open_desktop() as desktop:
         if arguments.hotkey:
-            play_on_hotkey(desktop, arguments.hotkey, plan, report, ready)
+            play_on_hotkey(desktop, arguments.hotkey, options, report, ready)
         else:
-            carry_out(desktop, plan, report)
+            find_and_play(desktop, options, report)
     begun = [outcome for outcome in outcomes if outcome.result != "stopped" or outcome.moves]
     if len(outcomes) > 1:
         wins = sum(outcome.result == "won" for outcome in begun)

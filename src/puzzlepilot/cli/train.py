@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not examples:
         raise InputError("none of the stored examples can be used, and the model is as it was")
     for path in taught:
-        if wrong := teach.misread_cells(game, teach.load_lesson(path, game)):
+        if wrong := teach.misread_cells(game, teach.load_labelled(path, game)):
             print_stderr(
                 f"{path}: still read otherwise than its board file says at {places(wrong)}"
             )
@@ -78,9 +78,9 @@ def _keep(game: Game, pictures: list[Path]) -> list[Path]:
     with progress(len(pictures), "pictures") as advance:
         for path in pictures:
             try:
-                lesson = teach.load_lesson(path, game)
-                suspect = teach.looks_mislabelled(game, lesson)
-                teach.keep(game, lesson)
+                labelled = teach.load_labelled(path, game)
+                suspect = teach.looks_mislabelled(game, labelled)
+                teach.keep(game, labelled)
                 if suspect:
                     print_stderr(
                         f"warning: {path}: its board file is very unlike what is plainly read; if"

@@ -149,7 +149,7 @@ class Evaluation:
                 hint = did_you_mean(name, self.study.agents)
                 raise InputError(f"{self.game.name} has no agent {quoted(typed)}{hint}")
             return name
-        if not self.study.takes_own_agents:
+        if not self.study.takes_custom_agents:
             raise InputError(f"{self.game.name} takes no agents but its own")
         custom_agents.load(typed)
         return typed

@@ -15,7 +15,7 @@ from matplotlib.ticker import LogLocator
 from PIL import Image
 
 from puzzlepilot._files import replacing
-from puzzlepilot.study.protocol import Figure, Mark, Panel
+from puzzlepilot.study.protocol import Figure, Panel, PlotPoint
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Each has its own shape too.
 _COLOURS = ("#999999", "#E69F00", "#009E73", "#56B4E9", "#0072B2", "#D55E00", "#CC79A7", "#000000")
@@ -60,14 +60,14 @@ def draw(figure: Figure, agents: Sequence[str], path: Path) -> None:
 
 def _draw_panel(axes: Axes, panel: Panel, styles: Mapping[str, Any]) -> None:
     rows = _rows(panel)
-    for agent, marks in panel.series.items():
-        values, errors = [mark.y for mark in marks], _errors(marks)
+    for agent, points in panel.series.items():
+        values, errors = [point.y for point in points], _errors(points)
         style = {"markersize": 5, "linewidth": 1.4, "capsize": 2, **styles[agent]}
         if rows:
-            places = [rows.index(str(mark.x)) for mark in marks]
+            places = [rows.index(str(point.x)) for point in points]
             axes.errorbar(values, places, xerr=errors, linestyle="", **style)
         else:
-            axes.errorbar([mark.x for mark in marks], values, yerr=errors, **style)
+            axes.errorbar([point.x for point in points], values, yerr=errors, **style)
     value_axis = axes.xaxis if rows else axes.yaxis
     if rows:
         axes.set_yticks(range(len(rows)), rows)
@@ -85,13 +85,13 @@ def _draw_panel(axes: Axes, panel: Panel, styles: Mapping[str, Any]) -> None:
 
 def _rows(panel: Panel) -> list[str]:
     """The names of a panel's rows, if it has texts for x; empty for a line plot."""
-    places = (mark.x for marks in panel.series.values() for mark in marks)
+    places = (point.x for points in panel.series.values() for point in points)
     return list(dict.fromkeys(x for x in places if isinstance(x, str)))
 
 
-def _errors(marks: Sequence[Mark]) -> list[list[float]]:
+def _errors(points: Sequence[PlotPoint]) -> list[list[float]]:
     """The lengths of the error bars, below and above."""
     return [
-        [abs(mark.interval[end] - mark.y) if mark.interval else 0 for mark in marks]
+        [abs(point.interval[end] - point.y) if point.interval else 0 for point in points]
         for end in (0, 1)
     ]

@@ -17,8 +17,8 @@ from puzzlepilot.study.protocol import (
     Finding,
     Panel,
     Study,
-    mean_mark,
-    win_mark,
+    mean_point,
+    win_point,
 )
 from puzzlepilot.study.results import AgentResult, by_setting
 
@@ -67,7 +67,7 @@ def _ranking_panel(title: str, same_setting: Sequence[AgentResult], study: Study
     goal = study.minimise
     series = {
         result.agent: [
-            mean_mark(result.agent, result, goal) if goal else win_mark(result.agent, result)
+            mean_point(result.agent, result, goal) if goal else win_point(result.agent, result)
         ]
         for result in same_setting
     }

@@ -11,7 +11,7 @@ from puzzlepilot.actions import Finish, Press, Step, Stop, Wait
 from puzzlepilot.desktop import Desktop, Window, WindowGoneError
 from puzzlepilot.pilot.actuator import ActionBlocked, Actuator
 from puzzlepilot.pilot.driver import GameDriver, describe
-from puzzlepilot.pilot.records import Plan, PlayOutcome, RunStopped
+from puzzlepilot.pilot.records import PlayOptions, PlayOutcome, RunStopped
 from puzzlepilot.pilot.stop_guard import StopGuard
 from puzzlepilot.pilot.watcher import Watcher
 
@@ -36,22 +36,22 @@ class Loop:
         window: Window,
         driver: GameDriver,
         stop_guard: StopGuard,
-        plan: Plan,
+        options: PlayOptions,
     ) -> None:
         self._desktop, self._window, self._driver = desktop, window, driver
-        self._stop_guard, self._plan = stop_guard, plan
+        self._stop_guard, self._options = stop_guard, options
         self._watcher = Watcher(desktop, window, driver, stop_guard)
-        pace = plan.pace or max(driver.player.pace, desktop.quickest_pace)
+        pace = options.pace or max(driver.player.pace, desktop.quickest_pace)
         self._actuator = Actuator(desktop, window, stop_guard, pace)
         self._moves = self._failures = self._raises = 0
         self._began = desktop.now()
         self._acted = False
 
     def run(self, report: Callable[[PlayOutcome], None]) -> None:
-        """Play the plan's games, reporting each as it ends. Ctrl-C is reported, then raised."""
+        """Play the games asked for, reporting each as it ends. Ctrl-C is reported, then raised."""
         try:
             self._get_ready()
-            if self._plan.dry_run:
+            if self._options.dry_run:
                 self._dry_run()
             self._play_games(report)
         except RunStopped as stop:
@@ -90,7 +90,7 @@ class Loop:
             self._stop_guard.sleep(0.02)
 
     def _play_games(self, report: Callable[[PlayOutcome], None]) -> None:
-        wanted, played = self._plan.games, 0
+        wanted, played = self._options.games, 0
         while True:
             finish = self._play_game()
             # A game that was over before we came is not ours: its result would be a false claim.

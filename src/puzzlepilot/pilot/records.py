@@ -13,7 +13,7 @@ Cause = Literal["user", "stuck", "dry run"]
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlayOptions:
     """The checked arguments of `play`."""
 
     game: str | None = None

@@ -18,7 +18,7 @@ from puzzlepilot.pilot.driver import GameDriver
 from puzzlepilot.pilot.lock import play_lock
 from puzzlepilot.pilot.loop import Loop
 from puzzlepilot.pilot.recording import Recorder, save_stuck_frame
-from puzzlepilot.pilot.records import Plan, PlayOutcome
+from puzzlepilot.pilot.records import PlayOptions, PlayOutcome
 from puzzlepilot.pilot.stop_guard import StopGuard
 from puzzlepilot.pilot.window_search import find_game
 
@@ -44,14 +44,14 @@ def play(
     milliseconds. Further keywords are the game's own settings, such as `flags=True`.
     Raises `NoBoardError` if no game is in view, and `SetupError` if the desktop cannot be used.
     """
-    plan = make_plan(game, window, games, delay, dry_run, pace, record, settings)
+    options = checked_options(game, window, games, delay, dry_run, pace, record, settings)
     outcomes: list[PlayOutcome] = []
     with open_desktop() as desktop:
-        carry_out(desktop, plan, outcomes.append)
+        find_and_play(desktop, options, outcomes.append)
     return outcomes
 
 
-def make_plan(
+def checked_options(
     game: str | None,
     window: str | None,
     games: object,
@@ -60,13 +60,13 @@ def make_plan(
     pace: object,
     record: str | PathLike[str] | None,
     settings: dict[str, Any],
-) -> Plan:
+) -> PlayOptions:
     """Check the arguments, whether typed or given from Python, before anything is touched."""
     check_setting_names(settings)
     for candidate in candidates(game):
         make_settings(candidate.settings, settings)
     milliseconds = _checked("pace", pace, number(1, 2000))
-    return Plan(
+    return PlayOptions(
         game=game,
         window=window,
         games=_checked("games", games, whole_number(1, 10**6)),
@@ -85,20 +85,20 @@ def _checked(name: str, value: object, parse: Callable[[str], Any]) -> Any:
         raise InputError(f"{flag(name)}: {error}") from None
 
 
-def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
+def find_and_play(desktop: Desktop, options: PlayOptions, report: Report) -> None:
     """One run: wait for the delay, find the game, and play it."""
     desktop.require_input()
     with play_lock(), ExitStack() as stack:
-        desktop.sleep(plan.delay)
+        desktop.sleep(options.delay)
         try:
             escape = stack.enter_context(desktop.listen(["escape"]))
         except SetupError as error:
             _log.warning("Esc will not stop this run: %s", error)
             escape = bool
-        window, game = find_game(desktop, plan.window, candidates(plan.game))
+        window, game = find_game(desktop, options.window, candidates(options.game))
         desktop.require_access(window)
-        recorder = plan.record and Recorder(plan.record, game.name, plan.settings)
-        driver = GameDriver(game, make_settings(game.settings, plan.settings), recorder or None)
+        recorder = options.record and Recorder(options.record, game.name, options.settings)
+        driver = GameDriver(game, make_settings(game.settings, options.settings), recorder or None)
 
         def report_with_frame(outcome: PlayOutcome) -> None:
             if outcome.cause == "stuck":
@@ -109,11 +109,15 @@ def carry_out(desktop: Desktop, plan: Plan, report: Report) -> None:
                     _log.warning("%s", error)
             report(outcome)
 
-        Loop(desktop, window, driver, StopGuard(desktop, escape), plan).run(report_with_frame)
+        Loop(desktop, window, driver, StopGuard(desktop, escape), options).run(report_with_frame)
 
 
 def play_on_hotkey(
-    desktop: Desktop, keys: Sequence[str], plan: Plan, report: Report, ready: Callable[[], None]
+    desktop: Desktop,
+    keys: Sequence[str],
+    options: PlayOptions,
+    report: Report,
+    ready: Callable[[], None],
 ) -> None:
     """Make a run at each press of the keys, until Ctrl-C. `ready` is called once they work."""
     desktop.require_input()
@@ -123,7 +127,7 @@ def play_on_hotkey(
             desktop.sleep(0.04)
             if pressed():
                 try:
-                    carry_out(desktop, plan, report)
+                    find_and_play(desktop, options, report)
                 except PuzzlePilotError as error:
                     _log.warning("%s", error)
                 pressed()  # Presses during a run are dropped, not saved up.

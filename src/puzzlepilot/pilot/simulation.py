@@ -19,7 +19,7 @@ from puzzlepilot.geometry import Box, Point
 from puzzlepilot.options import make_settings
 from puzzlepilot.pilot.driver import GameDriver
 from puzzlepilot.pilot.loop import Loop
-from puzzlepilot.pilot.records import Plan, PlayOutcome
+from puzzlepilot.pilot.records import PlayOptions, PlayOutcome
 from puzzlepilot.pilot.stop_guard import StopGuard
 
 _ARROW = ((0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12))
@@ -75,7 +75,7 @@ def play_simulated(
     desktop = _FilmingDesktop(game.simulate.table(seed))
     driver = GameDriver(game, make_settings(game.settings, settings or {}))
     outcomes: list[PlayOutcome] = []
-    Loop(desktop, desktop.window, driver, StopGuard(desktop, bool), Plan(games=1)).run(
+    Loop(desktop, desktop.window, driver, StopGuard(desktop, bool), PlayOptions(games=1)).run(
         outcomes.append
     )
     return Simulation(outcomes[0], desktop.result, desktop.frames)

@@ -31,7 +31,7 @@ def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
     return parse_all
 
 
-def borrowed(settings: type[Any], name: str) -> Any:
+def same_option(settings: type[Any], name: str) -> Any:
     """A field for a study's flags, declared just as the game's setting of this name is."""
     declared = options_of(settings)[name]._replace(commands=EVALUATE)
     return field(default=getattr(settings, name), metadata={"option": declared})

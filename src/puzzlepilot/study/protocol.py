@@ -33,7 +33,7 @@ CPU_TIME = Measure("seconds", "CPU seconds", spread=True)
 """Measured by the runner, so a study does not list it."""
 
 
-class Outcome(NamedTuple):
+class GameScore(NamedTuple):
     """How one game went for an agent."""
 
     won: bool
@@ -44,11 +44,11 @@ class Outcome(NamedTuple):
 class Match(NamedTuple):
     """How to play the games of one configuration: `play(deal(seed))`. Only `play` is timed."""
 
-    play: Callable[[Any], Outcome]
+    play: Callable[[Any], GameScore]
     deal: Callable[[int], Any] = int
 
 
-class Mark(NamedTuple):
+class PlotPoint(NamedTuple):
     """A plotted value and its interval. A text for `x` names a row, in place of a position."""
 
     x: float | str
@@ -56,19 +56,21 @@ class Mark(NamedTuple):
     interval: tuple[float, float] | None
 
 
-def win_mark(x: float | str, result: AgentResult) -> Mark:
+def win_point(x: float | str, result: AgentResult) -> PlotPoint:
     """A result's win rate in percent, to plot at `x`."""
     low, high = result.interval
-    return Mark(x, 100 * result.win_rate, (100 * low, 100 * high))
+    return PlotPoint(x, 100 * result.win_rate, (100 * low, 100 * high))
 
 
-def mean_mark(x: float | str, result: AgentResult, measure: Measure, scale: float = 1) -> Mark:
+def mean_point(
+    x: float | str, result: AgentResult, measure: Measure, scale: float = 1
+) -> PlotPoint:
     """A result's mean of a measure, times `scale`, to plot at `x`."""
     summary = result.measures.get(measure.name)
     if summary is None:
-        return Mark(x, math.nan, None)
+        return PlotPoint(x, math.nan, None)
     ends = summary.mean_interval
-    return Mark(x, scale * summary.mean, ends and (scale * ends[0], scale * ends[1]))
+    return PlotPoint(x, scale * summary.mean, ends and (scale * ends[0], scale * ends[1]))
 
 
 class Panel(NamedTuple):
@@ -77,7 +79,7 @@ class Panel(NamedTuple):
     title: str
     x_label: str
     y_label: str
-    series: Mapping[str, Sequence[Mark]]
+    series: Mapping[str, Sequence[PlotPoint]]
     """By agent."""
     logarithmic: bool = False
 
@@ -127,7 +129,7 @@ class Study:
     measures: tuple[Measure, ...] = ()
     minimise: Measure | None = None
     """What makes one agent better than another, if not its win rate."""
-    takes_own_agents: bool = False
+    takes_custom_agents: bool = False
     experiment: Experiment | None = None
 
 

@@ -100,6 +100,3 @@ def _plain(record: DataclassInstance) -> dict[str, Any]:
         key: list(value) if isinstance(value, tuple) else value
         for key, value in asdict(record).items()
     }
-
-
-Result = AgentResult

@@ -91,12 +91,12 @@ class ReviewService:
         document, board = self._corrected(query)
         if document.image is None:
             raise InputError("only a screenshot can be taught")
-        lesson = teach.Lesson(Picture(document.image), board)
+        labelled = teach.LabelledPicture(Picture(document.image), board)
         warnings: list[str] = []
         with self._teaching:
-            teach.keep(document.game, lesson)
+            teach.keep(document.game, labelled)
             count = teach.learn(document.game, warnings.append)
-        if wrong := teach.misread_cells(document.game, lesson):
+        if wrong := teach.misread_cells(document.game, labelled):
             warnings.insert(0, f"it still reads {places(wrong)} otherwise")
         learned = f"learned {document.game.title} from {counted(count, 'picture')}"
         outcome = "; ".join(warnings) or "this one now reads as you have it"

@@ -15,7 +15,7 @@ from puzzlepilot.games.bookworm.words.rejected import rejected_path
 from puzzlepilot.pilot.actuator import Actuator
 from puzzlepilot.pilot.driver import GameDriver
 from puzzlepilot.pilot.loop import Loop
-from puzzlepilot.pilot.records import Plan
+from puzzlepilot.pilot.records import PlayOptions
 from puzzlepilot.pilot.stop_guard import StopGuard
 from tests.support.bookworm_standin import RealArtworkFight
 
@@ -30,7 +30,7 @@ def packaged():
 def play(fight, games=1, **settings):
     desktop, outcomes = SimulatedDesktop(fight), []
     driver = GameDriver(GAME, Settings(**settings))
-    loop = Loop(desktop, desktop.window, driver, StopGuard(desktop, bool), Plan(games=games))
+    loop = Loop(desktop, desktop.window, driver, StopGuard(desktop, bool), PlayOptions(games=games))
     loop.run(outcomes.append)
     return outcomes
 

@@ -9,8 +9,8 @@ from puzzlepilot.games.sigmar import Settings
 from puzzlepilot.games.sigmar.rules import SigmarBoard
 from puzzlepilot.games.sigmar.solve import solve
 from puzzlepilot.options import option
-from puzzlepilot.study.flags import EVALUATE, borrowed
-from puzzlepilot.study.protocol import CPU_TIME, Match, Measure, Outcome, Setting, Study
+from puzzlepilot.study.flags import EVALUATE, same_option
+from puzzlepilot.study.protocol import CPU_TIME, GameScore, Match, Measure, Setting, Study
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Flags:
     """The flags of `evaluate sigmar`."""
 
     quintessence: bool = option(False, "deal boards with quintessence", commands=EVALUATE)
-    old_rules: bool = borrowed(Settings, "old_rules")
-    budget: int | None = borrowed(Settings, "budget")
+    old_rules: bool = same_option(Settings, "old_rules")
+    budget: int | None = same_option(Settings, "budget")
 
 
 def match(agent: str, setting: Setting) -> Match:
@@ -29,9 +29,9 @@ def match(agent: str, setting: Setting) -> Match:
 
     settings = Settings(old_rules=setting["old_rules"], budget=setting["budget"])
 
-    def play(board: SigmarBoard) -> Outcome:
+    def play(board: SigmarBoard) -> GameScore:
         solution = solve(board, settings)
-        return Outcome(solution.status == "ok", (solution.positions,))
+        return GameScore(solution.status == "ok", (solution.positions,))
 
     return Match(play, partial(deal, quintessence=setting["quintessence"]))
 

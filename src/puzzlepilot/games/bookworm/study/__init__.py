@@ -12,9 +12,9 @@ from puzzlepilot.games.bookworm.study.conditions import Conditions
 from puzzlepilot.games.bookworm.study.report import TIME, figures, findings
 from puzzlepilot.study.protocol import (
     Experiment,
+    GameScore,
     Match,
     Measure,
-    Outcome,
     Setting,
     Study,
 )
@@ -67,9 +67,9 @@ def match(agent: Any, setting: Setting) -> Match:
     strategy, conditions = STRATEGIES[agent](), Conditions(**setting)
     lexicon = arena_lexicon(conditions.words)
 
-    def play(run: ArenaRun) -> Outcome:
+    def play(run: ArenaRun) -> GameScore:
         won = run.play()
-        return Outcome(won, (run.clock, run.turns, run.wasted) if won else (math.nan,) * 3)
+        return GameScore(won, (run.clock, run.turns, run.wasted) if won else (math.nan,) * 3)
 
     return Match(play, lambda seed: ArenaRun(strategy, conditions, lexicon, seed))
 

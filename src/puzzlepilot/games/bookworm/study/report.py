@@ -9,19 +9,19 @@ from puzzlepilot.options import flag
 from puzzlepilot.study.protocol import (
     Figure,
     Finding,
-    Mark,
     Measure,
     Panel,
+    PlotPoint,
     Setting,
-    mean_mark,
+    mean_point,
 )
-from puzzlepilot.study.results import Result, by_setting
+from puzzlepilot.study.results import AgentResult, by_setting
 
 TIME = Measure("arena_seconds", "Arena seconds", spread=True)
 BASELINE = "most-damage"
 
 
-def _by_change(results: Sequence[Result]) -> dict[str, dict[str, Result]]:
+def _by_change(results: Sequence[AgentResult]) -> dict[str, dict[str, AgentResult]]:
     """Results by the flag that was changed, then by agent. One that finished no run is left out."""
     first = results[0].setting
     return {
@@ -38,19 +38,19 @@ def _change(first: Setting, other: Setting) -> str:
     return "unchanged"
 
 
-def _mean(result: Result) -> float:
+def _mean(result: AgentResult) -> float:
     return result.measures[TIME.name].mean
 
 
-def figures(results: Sequence[Result]) -> list[Figure]:
+def figures(results: Sequence[AgentResult]) -> list[Figure]:
     """Each strategy's mean time under each change, in seconds and relative to the baseline."""
-    seconds: dict[str, list[Mark]] = {}
-    shares: dict[str, list[Mark]] = {}
+    seconds: dict[str, list[PlotPoint]] = {}
+    shares: dict[str, list[PlotPoint]] = {}
     for change, agents in _by_change(results).items():
         for agent, result in agents.items():
-            seconds.setdefault(agent, []).append(mean_mark(change, result, TIME))
+            seconds.setdefault(agent, []).append(mean_point(change, result, TIME))
             if BASELINE in agents:
-                share = mean_mark(change, result, TIME, 100 / _mean(agents[BASELINE]))
+                share = mean_point(change, result, TIME, 100 / _mean(agents[BASELINE]))
                 shares.setdefault(agent, []).append(share)
     panels = [
         Panel("Mean time of a finished run", "", "seconds", seconds),
@@ -61,7 +61,7 @@ def figures(results: Sequence[Result]) -> list[Figure]:
     return [Figure("arena", title, [shown])] if shown else []
 
 
-def findings(results: Sequence[Result]) -> list[Finding]:
+def findings(results: Sequence[AgentResult]) -> list[Finding]:
     """For some pairs of strategies, whether the first is faster under every change."""
     groups = _by_change(results)
     claims = (

@@ -32,8 +32,8 @@ from puzzlepilot.games.minesweeper.study.design import (
 from puzzlepilot.games.minesweeper.study.figures import make_figures
 from puzzlepilot.games.minesweeper.study.findings import check_findings
 from puzzlepilot.options import number, one_of, option, whole_number
-from puzzlepilot.study.flags import EVALUATE, borrowed, several
-from puzzlepilot.study.protocol import Experiment, Match, Outcome, Setting, Study
+from puzzlepilot.study.flags import EVALUATE, same_option, several
+from puzzlepilot.study.protocol import Experiment, GameScore, Match, Setting, Study
 
 MOST_SQUARES = 10_000
 """The largest board that `--board` takes."""
@@ -85,7 +85,7 @@ class Flags:
         metavar="LIST",
         commands=EVALUATE,
     )
-    effort: int = borrowed(Settings, "effort")
+    effort: int = same_option(Settings, "effort")
 
 
 def settings(flags: Flags) -> list[Setting]:
@@ -130,10 +130,10 @@ def match(agent: Any, setting: Setting) -> Match:
         return _best_match(size, modern, jokers, setting["effort"])
     turn = _study_agent(agent, setting["solutions"]) if isinstance(agent, str) else agent
 
-    def play_game(seed: int) -> Outcome:
+    def play_game(seed: int) -> GameScore:
         field = Field(size, seed, modern=modern)
         play(turn, field, jokers, random.Random(seed))
-        return Outcome(field.won, (field.revealed,))
+        return GameScore(field.won, (field.revealed,))
 
     return Match(play_game)
 
@@ -150,9 +150,9 @@ def _study_agent(name: str, limit: int) -> Agent:
 
 
 def _best_match(size: Size, modern: bool, jokers: int, effort: int) -> Match:
-    def play_game(seed: int) -> Outcome:
+    def play_game(seed: int) -> GameScore:
         played = play_best_game(size, seed, modern=modern, effort=effort, jokers=jokers)
-        return Outcome(played.won, (played.revealed,))
+        return GameScore(played.won, (played.revealed,))
 
     return Match(play_game)
 
@@ -170,7 +170,7 @@ STUDY = Study(
     settings=settings,
     match=match,
     measures=(REVEALED,),
-    takes_own_agents=True,
+    takes_custom_agents=True,
     experiment=Experiment(
         description="the standard boards, five sizes and six densities, with and without jokers",
         settings=study_settings,

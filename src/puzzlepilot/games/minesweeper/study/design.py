@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from puzzlepilot.games.minesweeper.rules import LEVELS, Size
 from puzzlepilot.games.minesweeper.study.agents import MOST_SOLUTIONS
 from puzzlepilot.study.protocol import Measure
-from puzzlepilot.study.results import Result
+from puzzlepilot.study.results import AgentResult
 
 STANDARD = tuple(LEVELS.values())
 SQUARE_BOARDS = tuple(Size(side, side, round(side * side * 10 / 81)) for side in (5, 7, 9, 12, 16))
@@ -26,13 +26,15 @@ REVEALED = Measure("revealed", "squares revealed")
 class ResultIndex:
     """The study's results, by agent and setting."""
 
-    def __init__(self, results: Sequence[Result]) -> None:
+    def __init__(self, results: Sequence[AgentResult]) -> None:
         self.agents = list(dict.fromkeys(result.agent for result in results))
         self._found = {
             (r.agent, r.setting["board"], r.setting["jokers"], r.setting["solutions"]): r
             for r in results
         }
 
-    def at(self, agent: str, size: Size, jokers: float = 0, limit: int = MOST_SOLUTIONS) -> Result:
+    def at(
+        self, agent: str, size: Size, jokers: float = 0, limit: int = MOST_SOLUTIONS
+    ) -> AgentResult:
         """The result of one agent on one board, with this share of jokers and `--solutions`."""
         return self._found[agent, str(size), jokers, limit]

@@ -16,11 +16,11 @@ from puzzlepilot.games.minesweeper.study.design import (
     STANDARD,
     ResultIndex,
 )
-from puzzlepilot.study.protocol import CPU_TIME, Figure, Mark, Panel, mean_mark, win_mark
-from puzzlepilot.study.results import Result
+from puzzlepilot.study.protocol import CPU_TIME, Figure, Panel, PlotPoint, mean_point, win_point
+from puzzlepilot.study.results import AgentResult
 
 
-def make_figures(results: Sequence[Result]) -> list[Figure]:
+def make_figures(results: Sequence[AgentResult]) -> list[Figure]:
     """One figure each for the standard boards, the sizes, the densities and the solution limits."""
     index = ResultIndex(results)
     names = {size: name.capitalize() for name, size in LEVELS.items()}
@@ -64,15 +64,17 @@ def _row(
 
 
 def _panels(
-    title: str, label: str, runs: Mapping[str, Sequence[tuple[float | str, Result]]]
+    title: str, label: str, runs: Mapping[str, Sequence[tuple[float | str, AgentResult]]]
 ) -> list[Panel]:
     """Three panels of the same results: games won, squares revealed and time."""
 
-    def series(mark: Callable[[float | str, Result], Mark]) -> dict[str, list[Mark]]:
+    def series(mark: Callable[[float | str, AgentResult], PlotPoint]) -> dict[str, list[PlotPoint]]:
         return {agent: [mark(*run) for run in own] for agent, own in runs.items()}
 
     return [
-        Panel(title, label, "won, %", series(win_mark)),
-        Panel(title, label, REVEALED.label, series(lambda x, r: mean_mark(x, r, REVEALED))),
-        Panel(title, label, "ms a game", series(lambda x, r: mean_mark(x, r, CPU_TIME, 1e3)), True),
+        Panel(title, label, "won, %", series(win_point)),
+        Panel(title, label, REVEALED.label, series(lambda x, r: mean_point(x, r, REVEALED))),
+        Panel(
+            title, label, "ms a game", series(lambda x, r: mean_point(x, r, CPU_TIME, 1e3)), True
+        ),
     ]

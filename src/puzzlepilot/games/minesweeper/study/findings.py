@@ -16,14 +16,14 @@ from puzzlepilot.games.minesweeper.study.design import (
     ResultIndex,
 )
 from puzzlepilot.study.protocol import Finding
-from puzzlepilot.study.results import Result
+from puzzlepilot.study.results import AgentResult
 
 _BACKTRACKERS = ("constraints", "simple-constraints")
 _OTHERS = ("random", "simple", "greedy")
 _REASONING_AGENTS = ("simple", "greedy", *_BACKTRACKERS)
 
 
-def check_findings(results: Sequence[Result]) -> list[Finding]:
+def check_findings(results: Sequence[AgentResult]) -> list[Finding]:
     """A verdict on each finding. None is given unless all five of the study's agents played."""
     index = ResultIndex(results)
     if not {*_OTHERS, *_BACKTRACKERS} <= set(index.agents):
@@ -38,7 +38,7 @@ def _finding(claim: str, checks: Sequence[bool], evidence: str) -> Finding:
     return Finding(claim, "holds in part" if any(checks) else "does not hold", evidence)
 
 
-def _clearly_beats(one: Result, other: Result) -> bool:
+def _clearly_beats(one: AgentResult, other: AgentResult) -> bool:
     """Whether one win rate is higher than the other, with no overlap of their intervals."""
     return one.interval[0] > other.interval[1]
 
