@@ -22,7 +22,7 @@ def installed(tmp_path, monkeypatch):
     (record / "METADATA").write_text(f"Name: {project['name']}\n")
     ((group, entries),) = project["entry-points"].items()
     (record / "entry_points.txt").write_text(f"[{group}]\nflip = {entries['flip']}\n")
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), str(FLIP)]))
+    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{FLIP}", prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
 
 

@@ -2,12 +2,6 @@
 
 from contextlib import suppress
 
-# Left to choose among all encodings, charset-normalizer takes a short grid of symbols for Chinese
-# or Cyrillic. So it is offered only those that boards and word lists are saved in. It tries
-# `utf_16` and `utf_32` only after a byte-order mark.
-_WITH_ZERO_BYTES = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
-_WITHOUT_ZERO_BYTES = ["utf_16", "cp1252"]
-
 
 def decode(data: bytes) -> str:
     """The text in these bytes, without a byte-order mark. It never raises.
@@ -25,7 +19,18 @@ def encoding_of(data: bytes) -> str | None:
             return "utf_8_sig"
     from charset_normalizer import from_bytes
 
-    offered = _WITH_ZERO_BYTES if b"\0" in data else _WITHOUT_ZERO_BYTES
     # A board is not prose, so no encoding is ruled out for giving too many symbols.
-    match = from_bytes(data, cp_isolation=offered, threshold=float("inf")).best()
+    match = from_bytes(data, cp_isolation=_candidates(data), threshold=float("inf")).best()
     return match.encoding if match else None
+
+
+def _candidates(data: bytes) -> list[str]:
+    """The encodings to offer charset-normalizer. It takes the first two only after a BOM.
+
+    Left to choose freely, it takes a short grid of symbols for Chinese or Cyrillic, and `P - G` in
+    UTF-16 for the other byte order.
+    """
+    if b"\0" not in data:
+        return ["utf_16", "utf_32", "cp1252"]
+    little_endian = data[1::2].count(0) >= data[::2].count(0)
+    return ["utf_16", "utf_32", "utf_16_le" if little_endian else "utf_16_be"]

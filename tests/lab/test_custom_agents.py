@@ -30,7 +30,7 @@ def test_an_agent_that_prints_and_draws_at_random_is_repeatable(cli, custom_agen
 
 def test_a_function_a_module_and_a_file_name_the_same_agent(custom_agent, tmp_path):
     custom_agent("""
-        from puzzlepilot.games.minesweeper.agents import greedy
+        from puzzlepilot.games.minesweeper.study.agents import greedy
         def turn(game):
             greedy(game)
     """)
