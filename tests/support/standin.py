@@ -1,4 +1,4 @@
-"""Any `SimulatedGame` in a real X window, so that the real command can play it through the real desktop.
+"""A `SimulatedGame` in a real X window, for the real command to play through the real desktop.
 
 with x_server() as x, StandIn(table, scale=1.5, drop=0.05) as window:
     x.play("--games", "3")
