@@ -8,7 +8,8 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot._registry import games
-from puzzlepilot.game import Board
+from puzzlepilot.game import Board, Reading
+from puzzlepilot.inputs.item import item_from_reading
 
 
 @pytest.fixture(params=games(), ids=lambda game: game.name)
@@ -67,3 +68,36 @@ def test_an_outside_board_with_its_own_init_needs_no_code_for_doubt(slots):
     assert Row("AB").unsure == ()
     edited = replace(Row("AB"), unsure=((0, 0), (0, 1))).edited((0, 1), "C")
     assert (edited.text, edited.unsure) == ("ac", ((0, 0),))
+
+
+@pytest.mark.parametrize("make", [dataclass, dataclass(slots=True), lambda plain: plain])
+def test_an_outside_board_need_not_be_a_frozen_dataclass(make):
+    @make
+    class Row(Board):
+        text: str
+        to_dict = __str__ = labels = choices = None
+
+        def __init__(self, text):
+            self.text = text
+
+        def edited(self, cell, label):
+            return type(self)(self.text[: cell[1]] + label + self.text[cell[1] + 1 :])
+
+    class Longer(Row):
+        pass
+
+    for kind in (Row, Longer):
+        assert kind("ab").unsure == ()
+        reading = Reading(kind("ab"), {}, unsure=((0, 0), (0, 1)))
+        edited = item_from_reading(games()[0], None, reading, None).board.edited((0, 1), "c")
+        assert (edited.text, edited.unsure) == ("ac", ((0, 0),))
+
+
+def test_a_dataclass_that_is_not_frozen_keeps_doubt_out_of_equality():
+    @dataclass
+    class Row(Board):
+        text: str
+        to_dict = __str__ = labels = choices = edited = None
+
+    doubted = replace(Row("ab", unsure=((0, 1),)), text="cd")
+    assert (doubted, doubted.unsure) == (Row("cd"), ((0, 1),))

@@ -9,6 +9,7 @@ from __future__ import annotations
 import copy
 import inspect
 import io
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -40,21 +41,44 @@ class Origin(NamedTuple):
     layout: Layout | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Board(ABC):
-    """One position. Subclasses are frozen dataclasses that raise `BoardError` when malformed.
+class _UnsureField:
+    """The default of `unsure`: no cells for a board, and a field for `dataclass` to find."""
 
-    A subclass need not look after `unsure`: its `edited`, and its `__init__` if it writes one, are
-    wrapped so that they keep it.
+    def __get__(self, board: object, owner: type) -> Any:
+        if board is None:
+            return field(default=(), kw_only=True, compare=False, repr=False)
+        return ()
+
+
+if TYPE_CHECKING:
+
+    @dataclass(frozen=True, eq=False, repr=False)
+    class _WithUnsure:
+        unsure: tuple[Cell, ...] = field(default=(), kw_only=True)
+
+else:
+
+    class _WithUnsure:
+        """No dataclass at run time, since that would force every subclass to be frozen too."""
+
+        unsure = _UnsureField()
+
+
+class Board(_WithUnsure, ABC):
+    """One position. A subclass, best a frozen dataclass, raises `BoardError` when malformed.
+
+    `unsure` holds the cells whose reading is in doubt. Boards that differ only in it are equal.
+    A subclass need not look after it: a dataclass gets it as a field, and `edited` and any
+    `__init__` of its own are wrapped so that they keep it.
     """
 
     game: ClassVar[str]
-    unsure: tuple[Cell, ...] = field(default=(), kw_only=True, compare=False, repr=False)
-    """The cells whose reading is in doubt. Boards that differ only in this are equal."""
     _origin = Origin()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        if "unsure" not in getattr(cls, "__dataclass_fields__", ()):
+            cls.__annotations__ = {**_own_annotations(cls), "unsure": tuple[Cell, ...]}
         for name, wrap in (("edited", _keeping_other_doubts), ("__init__", _accepting_unsure)):
             if name in vars(cls):
                 setattr(cls, name, wrap(vars(cls)[name]))
@@ -90,6 +114,15 @@ class Board(ABC):
         stream = io.BytesIO()
         RENDERERS[self.game](self).image.save(stream, "PNG")
         return stream.getvalue()
+
+
+def _own_annotations(cls: type) -> dict[str, Any]:
+    """The annotations in a class's body, which may name classes that do not exist yet."""
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        return annotationlib.get_annotations(cls, format=annotationlib.Format.FORWARDREF)
+    return inspect.get_annotations(cls)
 
 
 def _keeping_other_doubts(edited: Callable[..., Board]) -> Callable[..., Board]:

@@ -10,9 +10,9 @@ import puzzlepilot
 from puzzlepilot import _progress
 from puzzlepilot.cli.main import COMMANDS
 from puzzlepilot.games.sigmar import solve as sigmar_solve
-from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.draw import render
 from puzzlepilot.games.sigmar.rules import board_of
+from puzzlepilot.games.sigmar.simulate import deal
 from tests.support.sigmar import clears
 
 BOARD = deal(7)

@@ -10,8 +10,8 @@ from PIL import Image, ImageGrab
 
 import puzzlepilot
 from puzzlepilot import InputError
-from puzzlepilot.games.sigmar.deal import deal
 from puzzlepilot.games.sigmar.draw import render
+from puzzlepilot.games.sigmar.simulate import deal
 from puzzlepilot.inputs import decoding
 from puzzlepilot.inputs.jsontext import board_file
 

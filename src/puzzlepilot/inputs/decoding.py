@@ -6,7 +6,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from puzzlepilot._text import decode, encoding_of
+from puzzlepilot._text import decode, wide_encoding
 from puzzlepilot.errors import InputError
 
 MOST_CHARACTERS = 32_000_000
@@ -41,7 +41,7 @@ def lines_of(stream: IO[bytes], head: bytes) -> Iterator[str]:
     for pattern, what in _OTHER_FORMATS.items():
         if re.match(pattern, head, re.DOTALL):
             raise InputError(f"this is {what}")
-    wide = _wide_encoding(head)
+    wide = _checked_encoding(head)
     # Latin-1 splits lines and leaves their bytes as they are. Each line is then decoded by itself,
     # as the only one that is not ASCII may come long after the head.
     text = io.TextIOWrapper(stream, wide or "latin-1", errors="replace")
@@ -70,14 +70,11 @@ def joined(lines: Iterable[str]) -> str:
     return text.getvalue()
 
 
-def _wide_encoding(head: bytes) -> str | None:
+def _checked_encoding(head: bytes) -> str | None:
     """The codec of a text in UTF-16 or UTF-32; None for 8-bit text. Raises for binary data."""
     if b"\0" not in head[:_START] and not head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return None
-    whole = head[: len(head) // 4 * 4 or None]
-    if any(0xD8 <= byte <= 0xDB for byte in whole[-2:]):  # Half of a surrogate pair.
-        whole = whole[:-2]
-    encoding = encoding_of(whole)
+    encoding = wide_encoding(head)
     if encoding is None or "\0" in head[:_START].decode(encoding, "replace"):
         raise InputError(
             "this is neither text nor a PNG, JPEG, WebP, AVIF, BMP, GIF or TIFF picture,"

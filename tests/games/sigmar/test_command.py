@@ -7,7 +7,7 @@ import pytest
 
 from puzzlepilot.cli import game_scripts, main, viewer
 from puzzlepilot.games.sigmar import command, draw, formats, rules
-from puzzlepilot.games.sigmar.deal import deal
+from puzzlepilot.games.sigmar.simulate import deal
 from training.corpus import REPOSITORY
 
 

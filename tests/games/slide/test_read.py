@@ -167,6 +167,9 @@ def test_editing_a_square_removes_only_its_own_doubt(correction):
     assert [note.split()[0] for note in board.notes] == ["(0,6)", "(1,3)", "(3,2)", "(4,1)"]
     assert board.edited((0, 6), correction).notes == board.notes[1:]
     assert board.edited((1, 1), correction).notes == board.notes
+    assert board.unsure == ((0, 6), (1, 3), (3, 2), (4, 1))
+    assert board.edited((0, 6), correction).unsure == board.unsure[1:]
+    assert board.edited((1, 1), correction).unsure == board.unsure
 
 
 def test_a_teleporter_without_a_partner_is_unknown():
