@@ -8,12 +8,13 @@ import pytest
 
 import puzzlepilot
 from puzzlepilot._registry import game_named
+from puzzlepilot.game import Game, Reader, Reading
 from training.corpus import REPOSITORY
 
 CALLS = {
-    "parse": "source * game",
-    "solve": "source * game",
-    "play": "* game window games delay dry_run pace record",
+    "parse": "source * game grid",
+    "solve": "source * game grid",
+    "play": "* game window games delay dry_run pace record grid",
     "evaluate": "game agents * games seed workers output",
 }
 CLASSES = {
@@ -47,7 +48,7 @@ MODULES = {
     "vision.memory": "Memory Examples",
     "drawing.canvas": "Canvas BLACK WHITE ORANGE SKY GREEN YELLOW BLUE VERMILION PURPLE",
 }
-READING = "window clipboard json game threshold verbose"
+READING = "window clipboard json game threshold verbose grid"
 PLAYING = """old-rules budget words classes volume treasures attack-bonus power-up-factor armour
     weakness min-length letter-weights class-bonus flat-bonus gem-bonus spend-plague mines effort
     first-click solid-locks max-states"""
@@ -57,9 +58,9 @@ FLAGS = {
     "run": f"{READING} {PLAYING} draw show",
     "debug": f"{READING} output show",
     "play": f"""{PLAYING} window games delay dry-run pace hotkey record replay json game strategy
-        least-chance flags new-game-key steer""",
+        least-chance flags new-game-key steer grid""",
     "demo": "seed output json",
-    "train": "reset json",
+    "train": "reset json grid",
     "evaluate": """agents games seed workers cluster output study fresh json quintessence old-rules
         budget board first-click jokers solutions effort treasures words""",
     "ui": PLAYING,
@@ -100,6 +101,13 @@ def test_the_parts_for_adding_a_game(module):
     assert set(names) <= set(dir(import_module(f"puzzlepilot.{module}")))
     row = f"| `puzzlepilot.{module}` | {', '.join(f'`{name}`' for name in names)} |"
     assert row in (REPOSITORY / "docs/library.md").read_text("utf-8")
+
+
+def test_the_optional_parts_of_the_protocol():
+    assert {"title_words", "marked_by_default"} <= {*dir(Game)}
+    assert Reading.tentative is False
+    assert list(inspect.signature(Reader.read_marked).parameters) == ["self", "picture", "grid"]
+    assert "grid" in inspect.signature(Reader.examples).parameters
 
 
 @pytest.mark.parametrize("command", FLAGS)

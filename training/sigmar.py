@@ -48,7 +48,7 @@ def labelled_patches(pictures: Iterable[Path]) -> Iterator[Patch]:
     for path in pictures:
         try:
             if board_file_for(path, GAME):
-                picture, board = load_labelled(path, GAME)
+                picture, board, _ = load_labelled(path, GAME)
                 assert isinstance(board, SigmarBoard)
                 yield from patches_of(picture, board)
             elif path.parent.name in KINDS:

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from puzzlepilot._answer import Answer, solve_item
 from puzzlepilot._game_answers import ANSWER_CLASSES, BookwormAnswer, MinesweeperAnswer, SlideAnswer
+from puzzlepilot._marking import GridValue, marked_grid
 from puzzlepilot._registry import candidates, check_setting_names, game_named
 from puzzlepilot.board import Board, Origin
 from puzzlepilot.errors import InputError
 from puzzlepilot.inputs.boards import item_from_dict
 from puzzlepilot.inputs.item import Item, item_from_picture
-from puzzlepilot.inputs.sources import items_in_stream, items_of, only_item
+from puzzlepilot.inputs.sources import GRID_NEEDS_PICTURE, items_in_stream, items_of, only_item
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,55 +33,88 @@ Source: TypeAlias = (
 
 
 @overload
-def parse(source: Source, *, game: Literal["minesweeper"]) -> MinesweeperBoard: ...
+def parse(
+    source: Source, *, game: Literal["minesweeper"], grid: GridValue | None = None
+) -> MinesweeperBoard: ...
 @overload
-def parse(source: Source, *, game: Literal["bookworm"]) -> BookwormBoard: ...
+def parse(
+    source: Source, *, game: Literal["bookworm"], grid: GridValue | None = None
+) -> BookwormBoard: ...
 @overload
-def parse(source: Source, *, game: Literal["slide"]) -> SlideBoard: ...
+def parse(
+    source: Source, *, game: Literal["slide"], grid: GridValue | None = None
+) -> SlideBoard: ...
 @overload
-def parse(source: Source, *, game: Literal["sigmar"]) -> SigmarBoard: ...
+def parse(
+    source: Source, *, game: Literal["sigmar"], grid: GridValue | None = None
+) -> SigmarBoard: ...
 @overload
-def parse(source: Source, *, game: str | None = None) -> Board: ...
-def parse(source: Source, *, game: str | None = None) -> Board:
+def parse(source: Source, *, game: str | None = None, grid: GridValue | None = None) -> Board: ...
+def parse(source: Source, *, game: str | None = None, grid: GridValue | None = None) -> Board:
     """The board in a screenshot: a path, a file's bytes, a Pillow image or an RGB array.
 
     A board file, a board's dict or a game's text form is read too. `board.unsure` lists the cells
     in doubt. Raises `NoBoardError`, `BoardError` for a malformed board, or else `InputError`.
+
+    `grid` marks the board in a picture: `"12,55,492,311,30x16"`, or those six numbers, which are
+    the left, top, right and bottom edges in pixels, the columns and the rows.
     """
-    return _item(source, game).board
+    return _item(source, game, grid).board
 
 
 @overload
 def solve(
-    source: Source, *, game: Literal["minesweeper"], **settings: Any
+    source: Source, *, game: Literal["minesweeper"], grid: GridValue | None = None, **settings: Any
 ) -> MinesweeperAnswer: ...
-@overload
-def solve(source: Source, *, game: Literal["bookworm"], **settings: Any) -> BookwormAnswer: ...
-@overload
-def solve(source: Source, *, game: Literal["slide"], **settings: Any) -> SlideAnswer: ...
 @overload
 def solve(
-    source: MinesweeperBoard, *, game: str | None = None, **settings: Any
+    source: Source, *, game: Literal["bookworm"], grid: GridValue | None = None, **settings: Any
+) -> BookwormAnswer: ...
+@overload
+def solve(
+    source: Source, *, game: Literal["slide"], grid: GridValue | None = None, **settings: Any
+) -> SlideAnswer: ...
+@overload
+def solve(
+    source: MinesweeperBoard,
+    *,
+    game: str | None = None,
+    grid: GridValue | None = None,
+    **settings: Any,
 ) -> MinesweeperAnswer: ...
 @overload
-def solve(source: BookwormBoard, *, game: str | None = None, **settings: Any) -> BookwormAnswer: ...
+def solve(
+    source: BookwormBoard,
+    *,
+    game: str | None = None,
+    grid: GridValue | None = None,
+    **settings: Any,
+) -> BookwormAnswer: ...
 @overload
-def solve(source: SlideBoard, *, game: str | None = None, **settings: Any) -> SlideAnswer: ...
+def solve(
+    source: SlideBoard, *, game: str | None = None, grid: GridValue | None = None, **settings: Any
+) -> SlideAnswer: ...
 @overload
-def solve(source: Source, *, game: str | None = None, **settings: Any) -> Answer: ...
-def solve(source: Source, *, game: str | None = None, **settings: Any) -> Answer:
+def solve(
+    source: Source, *, game: str | None = None, grid: GridValue | None = None, **settings: Any
+) -> Answer: ...
+def solve(
+    source: Source, *, game: str | None = None, grid: GridValue | None = None, **settings: Any
+) -> Answer:
     """Solve a board, or whatever `parse` takes. A game's flags are keywords: `old_rules=True`.
 
     A board that cannot be won is no error: see `Answer.status`.
     """
     check_setting_names(settings)
-    item = _item(source, game)
+    item = _item(source, game, grid)
     return solve_item(item, settings, ANSWER_CLASSES.get(item.game.name, Answer))
 
 
-def _item(source: Source, game: str | None) -> Item:
+def _item(source: Source, game: str | None, marked: GridValue | None) -> Item:
     """The one board in any kind of source."""
-    games = candidates(game)
+    games, grid = candidates(game), marked_grid(marked)
+    if grid and isinstance(source, Board | Mapping):
+        raise InputError(GRID_NEEDS_PICTURE)
     if isinstance(source, Board):
         if game_named(source.game) not in games:
             raise InputError(f"this is a board of {source.game}, not of {games[0].name}")
@@ -88,12 +122,12 @@ def _item(source: Source, game: str | None) -> Item:
     if isinstance(source, Mapping):
         return only_item(iter([item_from_dict(source, Origin(), games)]))
     if isinstance(source, bytes):
-        return only_item(items_in_stream(io.BytesIO(source), None, games))
+        return only_item(items_in_stream(io.BytesIO(source), None, games, grid))
     if not isinstance(source, str | os.PathLike):
-        return item_from_picture(lambda: _picture(source), None, games)
+        return item_from_picture(lambda: _picture(source), None, games, grid)
     name = os.fspath(source)
     try:
-        return only_item(items_of(name, games))
+        return only_item(items_of(name, games, grid))
     except InputError as error:
         if "\n" not in name:
             error.args = (f"{name}: {error}",)

@@ -171,6 +171,12 @@ class Reading(Generic[B]):
     """What the classifier saw of each cell, as a small grey or RGB array, for `debug`."""
     details: Any = None
     """The game's own record: what its controls need, or what speeds up the next reading."""
+    tentative: bool = False
+    """True if the picture could as well be something else, as a bare grid of blank cells could.
+
+    It then counts only where the game is expected: named by the user or by the window's title,
+    in a window that the user chose, or after an earlier reading of that game.
+    """
 
 
 class Hint(NamedTuple):

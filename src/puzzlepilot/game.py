@@ -36,6 +36,7 @@ from puzzlepilot.options import NoSettings
 if TYPE_CHECKING:
     from puzzlepilot.actions import Controls, Simulator
     from puzzlepilot.drawing.solution import Artist
+    from puzzlepilot.vision.grid import Grid
     from puzzlepilot.vision.memory import Examples
     from puzzlepilot.vision.picture import Picture
 
@@ -83,10 +84,21 @@ class Reader(Protocol):
         not moved since, but it may have.
         """
 
-    def examples(self, picture: Picture, board: Any) -> Mapping[str, Examples]:
+    def read_marked(self, picture: Picture, grid: Grid) -> Reading[Any]:
+        """For `--grid`, and optional: read the board that the user has marked.
+
+        The grid lies in the picture, and is good to a tenth of a cell. What cannot be read is
+        unsure, never refused; only a shape that no board of the game has raises `BoardError`.
+        In play, `read` gets this reading as `previous`, and should keep to its grid.
+        """
+
+    def examples(
+        self, picture: Picture, board: Any, grid: Grid | None = None
+    ) -> Mapping[str, Examples]:
         """For `train`, and optional: the picture's tiles, labelled from the true board.
 
-        The keys name the game's memories (see `puzzlepilot.vision.memory`).
+        The keys name the game's memories (see `puzzlepilot.vision.memory`). `grid` is where the
+        user has marked the board, and is passed only to a game that has `read_marked`.
         """
 
 
@@ -118,6 +130,13 @@ class Game:
 
     The more kinds of picture a reader accepts, the later it should come.
     """
+    title_words: tuple[str, ...] = ()
+    """Words by which a window's title names the game, so that a tentative reading counts there.
+
+    They match whole words, in any letter case and with or without accents.
+    """
+    marked_by_default: bool = False
+    """Whether a marked grid is taken for this game, unless another one reads it more firmly."""
 
     def __post_init__(self) -> None:
         RENDERERS.setdefault(self.name, lambda board: self.draw.render(board))

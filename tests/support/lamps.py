@@ -11,23 +11,39 @@ from PIL import Image
 
 from puzzlepilot import _registry
 from puzzlepilot.actions import Click, Finish, Player, Step
-from puzzlepilot.errors import NoBoardError
-from puzzlepilot.game import Game, Hint, Reading, Solution
+from puzzlepilot.errors import BoardError, NoBoardError
+from puzzlepilot.game import Board, Game, Hint, Reading, Solution
 from puzzlepilot.geometry import Box, grid_layout
+from puzzlepilot.vision.memory import Examples
 
-GAME = Game("lamps", "Lamps", __name__)
+GAME = Game("lamps", "Lamps", __name__, title_words=("lamps", "lämpchen"))
 LIT, DARK, SMUDGED, BUTTON = (255, 0, 255), (0, 255, 0), (255, 255, 0), (0, 255, 255)
 COUNT, SIZE = 8, (360, 120)
 ROW, AGAIN = Box(20, 20, 340, 60), Box(20, 80, 60, 100)
 
 
 @dataclass(frozen=True)
-class Row:
+class Row(Board):
     game = "lamps"
     lit: frozenset
+    choices = edited = None
+
+    def to_dict(self):
+        return {"game": "lamps", "lit": sorted(column for _, column in self.lit)}
+
+    def __str__(self):
+        return " ".join(self.labels().values())
 
     def labels(self):
         return {(0, n): "lit" if (0, n) in self.lit else "dark" for n in range(COUNT)}
+
+
+def from_dict(data):
+    return Row(frozenset((0, column) for column in data["lit"]))
+
+
+def is_whole_line(line):
+    return False
 
 
 def read(picture, previous=None):
@@ -36,6 +52,21 @@ def read(picture, previous=None):
     if not len(xs):
         raise NoBoardError("no board found")
     box = Box(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+    return _reading(picture, box)
+
+
+def read_marked(picture, grid):
+    if (grid.rows, grid.columns) != (1, COUNT):
+        raise BoardError(f"there are {COUNT} lamps in one row")
+    return _reading(picture, grid.box)
+
+
+def examples(picture, board, grid=None):
+    layout = grid.layout if grid else read(picture).layout
+    return {"lamps": Examples(picture.tiles(layout.values(), 4), list(board.labels().values()))}
+
+
+def _reading(picture, box):
     layout = grid_layout(box, 1, COUNT)
     seen = {cell: picture.image.getpixel(place.centre) for cell, place in layout.items()}
     again = AGAIN.moved(-ROW.left, -ROW.top).scaled(box.width / ROW.width).moved(box.left, box.top)

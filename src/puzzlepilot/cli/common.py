@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn, TypeVar
 
+from puzzlepilot._marking import GRID_FORM
 from puzzlepilot._registry import candidates, games, is_built_in
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
@@ -50,6 +51,12 @@ def argument_type(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one line of JSON a result")
+
+
+def add_grid(parser: argparse.ArgumentParser, where: str) -> None:
+    parser.add_argument(
+        "--grid", metavar=GRID_FORM, help=f"mark the board: its edges in {where}, and its size"
+    )
 
 
 def add_games(parser: argparse.ArgumentParser, command: str) -> None:

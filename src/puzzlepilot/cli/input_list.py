@@ -5,15 +5,19 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from puzzlepilot._answer import doubts, failure_line
 from puzzlepilot._explain import explain
+from puzzlepilot._marking import marked_grid
 from puzzlepilot._progress import progress
+from puzzlepilot._reading import markable_games
 from puzzlepilot._registry import candidates
 from puzzlepilot.board import Origin
 from puzzlepilot.cli.common import (
     BAD_INPUT,
     OK,
+    add_grid,
     add_json,
     checked_settings,
     print_json,
@@ -24,12 +28,16 @@ from puzzlepilot.game import Game
 from puzzlepilot.inputs.item import Failure, Item, item_from_picture
 from puzzlepilot.inputs.sources import clipboard_items, expand, items_of
 
+if TYPE_CHECKING:
+    from puzzlepilot.vision.grid import Grid
+
 
 def add_inputs(parser: argparse.ArgumentParser, metavar: str, what: str) -> None:
-    """Add the ways to name inputs, and `--json`."""
+    """Add the ways to name inputs, `--grid` and `--json`."""
     parser.add_argument("inputs", nargs="*", metavar=metavar, help=f"{what}; - is standard input")
     parser.add_argument("--window", metavar="TITLE", help="capture the window with this title")
     parser.add_argument("--clipboard", action="store_true", help="take the clipboard's picture")
+    add_grid(parser, "the picture's pixels")
     add_json(parser)
 
 
@@ -39,17 +47,20 @@ class InputList:
     def __init__(self, arguments: argparse.Namespace) -> None:
         games = candidates(arguments.game)
         self.settings = checked_settings(arguments)
+        self.grid = grid = marked_grid(arguments.grid)
+        if grid:
+            markable_games(games)
         self.names = expand(arguments.inputs)
         self._json = arguments.json
         self._sources: list[tuple[str, Callable[[], Iterator[Item | Failure]]]] = [
-            (name, partial(items_of, name, games)) for name in self.names
+            (name, partial(items_of, name, games, grid)) for name in self.names
         ]
         if arguments.window is not None:
             self._sources.append(
-                (arguments.window, partial(_window_items, arguments.window, games))
+                (arguments.window, partial(_window_items, arguments.window, games, grid))
             )
         if arguments.clipboard:
-            self._sources.append(("clipboard", partial(clipboard_items, games)))
+            self._sources.append(("clipboard", partial(clipboard_items, games, grid)))
         if not self._sources:
             raise InputError("name a file, - for standard input, --window TITLE or --clipboard")
         self.many = len(self._sources) > 1
@@ -103,9 +114,9 @@ def name_of(origin: Origin) -> str:
     return name if origin.line is None else f"{name}, line {origin.line}"
 
 
-def _window_items(title: str, games: Sequence[Game]) -> Iterator[Item]:
+def _window_items(title: str, games: Sequence[Game], grid: Grid | None) -> Iterator[Item]:
     """The board in the window with this title, which is neither raised nor moved."""
     from puzzlepilot.desktop import capture_window
 
     name, picture = capture_window(title)
-    yield item_from_picture(lambda: picture, name, games)
+    yield item_from_picture(lambda: picture, name, games, grid, from_window=True)

@@ -2,10 +2,13 @@
 
 import argparse
 import json
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from puzzlepilot._answer import board_line
 from puzzlepilot._files import IMAGE_FORMATS, refuse_to_overwrite, write_text
+from puzzlepilot._marking import box_of
 from puzzlepilot.cli.common import OK, add_games, print_json
 from puzzlepilot.cli.input_list import InputList, add_inputs
 from puzzlepilot.cli.outputs import Destination, names_a_folder
@@ -36,12 +39,13 @@ def run(arguments: argparse.Namespace) -> int:
         if file.suffix.lower() in IMAGE_FORMATS:
             raise OutputError(f"{file} is a picture's name; end a board file with .json or .txt")
     written: list[str] = []
+    box = {"box": box_of(inputs.grid)} if inputs.grid else {}
 
     def handle(item: Item) -> int:
         suffix = file.suffix.lower() if file else ""
         as_text = arguments.text or suffix in (".txt", *item.game.text_suffixes)
         shared = not folder and (inputs.many or item.origin.line is not None)
-        text = _serialised(item, suffix if as_text else None, shared)
+        text = _serialised(item, suffix if as_text else None, shared, box)
         if folder:
             write_text(folder.path_for(item.origin, ".txt" if as_text else ".json"), text)
         elif file:
@@ -58,10 +62,12 @@ def run(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _serialised(item: Item, text_suffix: str | None, shared: bool) -> str:
-    """The board as JSON or as text; on one line if other boards share its file."""
+def _serialised(
+    item: Item, text_suffix: str | None, shared: bool, extras: Mapping[str, Any]
+) -> str:
+    """The board as JSON with `extras`, or as text; on one line if other boards share its file."""
     if text_suffix is None:
-        data = item.board.to_dict()
+        data = {**item.board.to_dict(), **extras}
         return (json.dumps(data) if shared else board_file(data)) + "\n"
     text = item.game.formats.to_text(item.board, text_suffix).rstrip("\n")
     if shared and "\n" in text and item.origin.line != 1:

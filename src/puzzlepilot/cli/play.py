@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--window", metavar="TITLE", help="part of the window's title (default: look for the game)")
+    common.add_grid(parser, "pixels of the window's picture")
     add("--games", metavar="N", help="how many games to play in a row")
     add("--delay", metavar="SECONDS", help="wait before looking, to let you switch windows")
     add("--dry-run", action="store_true", help="trace the moves with the pointer; click nothing")
@@ -43,6 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = checked_options(
         *(arguments.game, arguments.window, arguments.games, arguments.delay),
         *(arguments.dry_run, arguments.pace, arguments.record, common.checked_settings(arguments)),
+        arguments.grid,
     )
     outcomes: list[PlayOutcome] = []
 
@@ -75,6 +77,8 @@ def _replay(arguments: argparse.Namespace) -> int:
 
     if arguments.record or arguments.hotkey or arguments.window:
         raise InputError("--replay needs no desktop; drop --record, --hotkey and --window")
+    if arguments.grid is not None:
+        raise InputError("a recording keeps its own grid; drop --grid")
     alike, difference = replay(arguments.replay)
     if arguments.json:
         common.print_json({"alike": alike, "difference": difference})

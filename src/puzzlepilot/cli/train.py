@@ -4,13 +4,24 @@ import argparse
 from pathlib import Path
 
 from puzzlepilot import teach
+from puzzlepilot._marking import marked_grid
 from puzzlepilot._progress import progress
+from puzzlepilot._reading import markable_games
 from puzzlepilot._registry import game_named
 from puzzlepilot._words import counted, places
-from puzzlepilot.cli.common import BAD_INPUT, OK, add_json, print_json, print_stderr, printable
+from puzzlepilot.cli.common import (
+    BAD_INPUT,
+    OK,
+    add_grid,
+    add_json,
+    print_json,
+    print_stderr,
+    printable,
+)
 from puzzlepilot.errors import InputError
 from puzzlepilot.game import Game
 from puzzlepilot.inputs.sources import pictures_in
+from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.memory import model_path
 
 
@@ -23,11 +34,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="NAME.png beside NAME.json; leave it out to learn again from what was taught before",
     )
     parser.add_argument("--reset", action="store_true", help="return to the shipped model first")
+    add_grid(parser, "the pixels of every picture")
     add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     game = game_named(arguments.game)
+    if grid := marked_grid(arguments.grid):
+        markable_games([game])
+        if not arguments.folder:
+            raise InputError("--grid marks the pictures to be taught; name their folder")
     pictures = _labelled_pictures(Path(arguments.folder), game) if arguments.folder else []
     if arguments.reset:
         _reset(game, arguments.json)
@@ -36,14 +52,14 @@ def run(arguments: argparse.Namespace) -> int:
     elif not pictures and not teach.kept_pictures(game):
         raise InputError(f"nothing has been taught yet; {how_to_teach(game)}")
 
-    taught = _keep(game, pictures)
+    taught = _keep(game, pictures, grid)
     if pictures and not taught:
         raise InputError("nothing was learned, and the model is as it was")
     examples = teach.learn(game, print_stderr)
     if not examples:
         raise InputError("none of the stored examples can be used, and the model is as it was")
     for path in taught:
-        if wrong := teach.misread_cells(game, teach.load_labelled(path, game)):
+        if wrong := teach.misread_cells(game, teach.load_labelled(path, game, grid)):
             print_stderr(
                 f"{path}: still read otherwise than its board file says at {places(wrong)}"
             )
@@ -72,13 +88,13 @@ def _labelled_pictures(folder: Path, game: Game) -> list[Path]:
     return labelled
 
 
-def _keep(game: Game, pictures: list[Path]) -> list[Path]:
+def _keep(game: Game, pictures: list[Path], grid: Grid | None) -> list[Path]:
     """Store each labelled picture, reporting those that cannot be used. Returns the others."""
     taught = []
     with progress(len(pictures), "pictures") as advance:
         for path in pictures:
             try:
-                labelled = teach.load_labelled(path, game)
+                labelled = teach.load_labelled(path, game, grid)
                 suspect = teach.looks_mislabelled(game, labelled)
                 teach.keep(game, labelled)
                 if suspect:

@@ -1,4 +1,4 @@
-"""CheckResult a window by a loosely typed title."""
+"""Finding a window by a loosely typed title."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -26,6 +26,11 @@ def listing(desktop: Desktop, windows: Sequence[Window]) -> str:
     """The windows' titles and the desktop's limits, to end the message of a failed search."""
     titles = ", ".join(quoted(window.title, 60) for window in windows if window.title) or "nothing"
     return f"{titles}; {desktop.limits}" if desktop.limits else titles
+
+
+def has_any_word(title: str, words: Sequence[str]) -> bool:
+    """Whether the title holds one of these as whole words, whatever its case and accents."""
+    return any(f" {_plain(word)} " in f" {_plain(title)} " for word in words)
 
 
 def _plain(title: str) -> str:

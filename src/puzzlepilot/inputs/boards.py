@@ -85,7 +85,7 @@ def item_from_dict(
     locate = _locator(value, path)
     if isinstance(item, Failure):
         return replace(item, error=locate(item.error))
-    return Item(item.game, item.board._with(unsure=unsure), locate=locate)
+    return Item(item.game, item.board._with(unsure=unsure), locate=locate, box=fields.get("box"))
 
 
 def _json_items(

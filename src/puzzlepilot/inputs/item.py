@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from puzzlepilot._reading import read_picture
+from puzzlepilot._reading import read_marked, read_picture
 from puzzlepilot.board import Origin
 from puzzlepilot.errors import BoardError
 from puzzlepilot.game import Board, Game, Reading
 
 if TYPE_CHECKING:
+    from puzzlepilot.vision.grid import Grid
     from puzzlepilot.vision.picture import Picture
 
 
@@ -26,6 +27,8 @@ class Item:
     reading: Reading[Any] | None = None
     locate: Callable[[BoardError], BoardError] = lambda error: error
     """Adds the line of the file to an error about this board."""
+    box: Any = None
+    """The `box` of its board file, unchecked: where the board is in the picture beside it."""
 
     @property
     def origin(self) -> Origin:
@@ -42,12 +45,23 @@ class Failure:
 
 
 def item_from_picture(
-    load: Callable[[], Picture], source: str | None, games: Sequence[Game]
+    load: Callable[[], Picture],
+    source: str | None,
+    games: Sequence[Game],
+    grid: Grid | None = None,
+    from_window: bool = False,
 ) -> Item:
-    """Load a picture and read its board. The time of both counts as the reading's."""
+    """Load a picture and read its board. The time of both counts as the reading's.
+
+    `grid` is where the user has marked the board. `from_window` says that the picture is a capture
+    of a window that the user chose.
+    """
     start = time.perf_counter()
     picture = load()
-    game, reading = read_picture(picture, games)
+    if grid:
+        game, reading = read_marked(picture, games, grid)
+    else:
+        game, reading = read_picture(picture, games, expected=games if from_window else ())
     return item_from_reading(game, picture, reading, source, time.perf_counter() - start)
 
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
 from puzzlepilot._files import IMAGE_FORMATS, reason
 from puzzlepilot.errors import InputError, SetupError
@@ -21,6 +21,10 @@ from puzzlepilot.inputs.boards import items_in_text
 from puzzlepilot.inputs.decoding import lines_of, may_be_picture
 from puzzlepilot.inputs.item import Failure, Item, item_from_picture
 
+if TYPE_CHECKING:
+    from puzzlepilot.vision.grid import Grid
+
+GRID_NEEDS_PICTURE = "--grid marks a board in a picture, and this is not a picture"
 _HEAD_BYTES = 4096
 """How much of an input is looked at to tell what kind it is."""
 _MOST_PIPED_BYTES = 400_000_000
@@ -50,24 +54,27 @@ def pictures_in(folder: Path) -> list[Path]:
     return [p for p in paths if p.suffix.lower() in IMAGE_FORMATS and not p.name.startswith(".")]
 
 
-def items_of(name: str, games: Sequence[Game]) -> Iterator[Item | Failure]:
+def items_of(
+    name: str, games: Sequence[Game], grid: Grid | None = None
+) -> Iterator[Item | Failure]:
     """The boards in one input: a file's name, `-`, or a link or a board typed out."""
     try:
         if name == "-":
             if sys.stdin is None:
                 raise InputError("standard input is closed")
-            yield from items_in_stream(sys.stdin.buffer, name, games)
+            yield from items_in_stream(sys.stdin.buffer, name, games, grid)
         elif _NOT_A_FILE_NAME.match(name) and not os.path.exists(name):  # noqa: PTH110
-            yield from _items_in_argument(name, None if "\n" in name else name, games)
+            typed = io.BytesIO(name.encode(errors="replace"))
+            yield from items_in_stream(typed, None if "\n" in name else name, games, grid)
         else:
             with _open(name) as stream:
-                yield from items_in_stream(stream, name, games)
+                yield from items_in_stream(stream, name, games, grid)
     except OSError as error:
         raise InputError(reason(error)) from None
 
 
 def items_in_stream(
-    stream: IO[bytes], source: str | None, games: Sequence[Game]
+    stream: IO[bytes], source: str | None, games: Sequence[Game], grid: Grid | None = None
 ) -> Iterator[Item | Failure]:
     """The boards in a picture or a text. The content decides which it is, never the name."""
     if not hasattr(stream, "peek"):
@@ -79,10 +86,12 @@ def items_in_stream(
         stream = _seekable(stream)
         start = stream.tell()
         try:
-            yield item_from_picture(partial(Picture.open, stream), source, games)
+            yield item_from_picture(partial(Picture.open, stream), source, games, grid)
             return
         except NotAPictureError:
             stream.seek(start)
+    if grid:
+        raise InputError(GRID_NEEDS_PICTURE)
     items = items_in_text(lines_of(stream, head), source, games)
     if stream.seekable():  # On a pipe, looking ahead would hold back the first answer.
         first = list(islice(items, 2))
@@ -100,7 +109,7 @@ def only_item(items: Iterator[Item | Failure]) -> Item:
     return first[0]
 
 
-def clipboard_items(games: Sequence[Game]) -> Iterator[Item | Failure]:
+def clipboard_items(games: Sequence[Game], grid: Grid | None = None) -> Iterator[Item | Failure]:
     """The picture on the clipboard, or the files that were copied to it."""
     from PIL import ImageGrab
 
@@ -114,9 +123,9 @@ def clipboard_items(games: Sequence[Game]) -> Iterator[Item | Failure]:
         raise InputError("there is no picture on the clipboard")
     if isinstance(content, list):
         for name in content:
-            yield from items_of(name, games)
+            yield from items_of(name, games, grid)
     else:
-        yield item_from_picture(lambda: Picture(content), "clipboard", games)
+        yield item_from_picture(lambda: Picture(content), "clipboard", games, grid)
 
 
 def _open(name: str) -> IO[bytes]:
@@ -136,13 +145,6 @@ def _seekable(stream: IO[bytes]) -> IO[bytes]:
     if len(data) > _MOST_PIPED_BYTES:
         raise InputError(f"the picture is too large; the limit is {_MOST_PIPED_BYTES:,} bytes")
     return io.BytesIO(data)
-
-
-def _items_in_argument(
-    text: str, source: str | None, games: Sequence[Game]
-) -> Iterator[Item | Failure]:
-    stream = io.BytesIO(text.encode(errors="replace"))
-    return items_in_stream(stream, source, games)
 
 
 def _without_line_number(item: Item | Failure) -> Item | Failure:

@@ -7,12 +7,15 @@ and playing it back needs neither a desktop nor a clock.
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from puzzlepilot._reading import is_doubtful, read_marked
 from puzzlepilot._words import place
 from puzzlepilot.actions import Action, Click, Decision, Finish, Press, Step, Stop, Wait
-from puzzlepilot.errors import BoardError, NoBoardError
+from puzzlepilot.errors import BoardError, InputError, NoBoardError
 from puzzlepilot.game import Game, Reading
+from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.picture import Picture
 
 CallLog = Callable[[str, Any], None]
@@ -22,8 +25,10 @@ CallLog = Callable[[str, Any], None]
 class GameDriver:
     """Holds one game's player, and the newest picture with its reading."""
 
-    def __init__(self, game: Game, settings: Any, log_call: CallLog | None = None) -> None:
-        self.game, self.settings = game, settings
+    def __init__(
+        self, game: Game, settings: Any, log_call: CallLog | None = None, grid: Grid | None = None
+    ) -> None:
+        self.game, self.settings, self._grid = game, settings, grid
         self.player = game.controls.player(settings)
         self.picture: Picture | None = None
         self.reading: Reading[Any] | None = None
@@ -36,11 +41,22 @@ class GameDriver:
         """Read a new picture, and let the player review the reading."""
         self._log_call("see", picture)
         self.picture, self.reading = picture, None
+        if reading := self._read(picture):
+            self.reading = self.last_reading = self.player.review(picture, reading)
+
+    def _read(self, picture: Picture) -> Reading[Any] | None:
+        """The picture's reading, which goes on from the last one. None if it shows no board."""
+        if self._grid is None or (self.last_reading and self.game.has("read", "read")):
+            with suppress(NoBoardError, BoardError):
+                return self.game.read.read(picture, self.last_reading)
+        if self._grid is None:
+            return None
         try:
-            reading = self.game.read.read(picture, self.last_reading)
-        except (NoBoardError, BoardError):
-            return
-        self.reading = self.last_reading = self.player.review(picture, reading)
+            _, reading = read_marked(picture, [self.game], self._grid)
+        except InputError:  # The window has shrunk.
+            return None
+        # Once the board has been seen, a grid full of doubt means that something covers it.
+        return None if self.last_reading and is_doubtful(reading) else reading
 
     def decide(self) -> Decision:
         """The player's decision on the newest picture."""

@@ -1,7 +1,7 @@
 """Runs on disk. A recording is a folder of numbered frames and `run.jsonl`.
 
-The file's first line holds the format, the game and its settings. Each further line is one call
-of `GameDriver`: `{"see": "00001.png"}`, or the name of another method with what it returned.
+The file's first line holds the format, the game, its settings and any marked grid. Each further
+line is one call of `GameDriver`: `{"see": "00001.png"}`, or another method with what it returned.
 A replay shows the frames to today's reader and player, and checks that they answer the same.
 """
 
@@ -15,10 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from puzzlepilot._files import data_folder, reason, write_image
+from puzzlepilot._marking import marked_grid, typed_form
 from puzzlepilot._registry import game_named
 from puzzlepilot.errors import InputError, OutputError
 from puzzlepilot.options import make_settings
 from puzzlepilot.pilot.driver import GameDriver, describe
+from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.picture import Picture
 
 FORMAT = 1
@@ -29,13 +31,16 @@ _REPLAYED_CALLS = ("decide", "done", "restart", "next_game")
 class Recorder:
     """A `CallLog` on disk. Each line is appended at once, so a crash leaves a usable recording."""
 
-    def __init__(self, folder: Path, game: str, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, folder: Path, game: str, settings: Mapping[str, Any], grid: Grid | None = None
+    ) -> None:
         # An earlier run in this folder is kept, and this one goes beside it.
         taken = (folder / LOG).exists() or (folder / "00001.png").exists()
         self.folder = _unused_path(folder, "run") if taken else folder
         self._frames = 0
         given = {name: value for name, value in settings.items() if value is not None}
-        self._append({"format": FORMAT, "game": game, "settings": given})
+        marked = {"grid": typed_form(grid)} if grid else {}
+        self._append({"format": FORMAT, "game": game, "settings": given, **marked})
 
     def __call__(self, call: str, value: Any) -> None:
         if isinstance(value, Picture):
@@ -71,7 +76,11 @@ def replay(folder: Path) -> tuple[int, str | None]:
     """How many calls answered as recorded, and the first difference if there is one."""
     (_, head), *calls = _lines(folder / LOG)
     game = game_named(head.get("game"))
-    driver = GameDriver(game, make_settings(game.settings, head["settings"]))
+    try:
+        grid = marked_grid(head.get("grid"))
+    except InputError as error:
+        raise InputError(f"{folder / LOG}: {error}") from None
+    driver = GameDriver(game, make_settings(game.settings, head["settings"]), grid=grid)
     alike, frame = 0, "the start"
     for number, line in calls:
         call, recorded = next(iter(line.items()), (None, None))

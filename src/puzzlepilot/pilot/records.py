@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from puzzlepilot._words import counted
+
+if TYPE_CHECKING:
+    from puzzlepilot.vision.grid import Grid
 
 Cause = Literal["user", "stuck", "dry run"]
 
@@ -25,6 +28,8 @@ class PlayOptions:
     """In seconds. None leaves it to the game."""
     record: Path | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
+    grid: Grid | None = None
+    """Where the user has marked the board, in pixels of the window's picture."""
 
 
 @dataclass(frozen=True)

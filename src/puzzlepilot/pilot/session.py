@@ -10,6 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from puzzlepilot._marking import GridValue, marked_grid
+from puzzlepilot._reading import markable_games
 from puzzlepilot._registry import candidates, check_setting_names
 from puzzlepilot.desktop import Desktop, open_desktop
 from puzzlepilot.errors import InputError, OutputError, PuzzlePilotError, SetupError
@@ -36,6 +38,7 @@ def play(
     dry_run: bool = False,
     pace: float | None = None,
     record: str | PathLike[str] | None = None,
+    grid: GridValue | None = None,
     **settings: Any,
 ) -> list[PlayOutcome]:
     """Find a game on the screen and play it. Gives one `PlayOutcome` for each game.
@@ -44,7 +47,7 @@ def play(
     milliseconds. Further keywords are the game's own settings, such as `flags=True`.
     Raises `NoBoardError` if no game is in view, and `SetupError` if the desktop cannot be used.
     """
-    options = checked_options(game, window, games, delay, dry_run, pace, record, settings)
+    options = checked_options(game, window, games, delay, dry_run, pace, record, settings, grid)
     outcomes: list[PlayOutcome] = []
     with open_desktop() as desktop:
         find_and_play(desktop, options, outcomes.append)
@@ -60,11 +63,14 @@ def checked_options(
     pace: object,
     record: str | PathLike[str] | None,
     settings: dict[str, Any],
+    grid: GridValue | None = None,
 ) -> PlayOptions:
     """Check the arguments, whether typed or given from Python, before anything is touched."""
     check_setting_names(settings)
     for candidate in candidates(game):
         make_settings(candidate.settings, settings)
+    if marked := marked_grid(grid):
+        markable_games(candidates(game))
     milliseconds = _checked("pace", pace, number(1, 2000))
     return PlayOptions(
         game=game,
@@ -75,6 +81,7 @@ def checked_options(
         pace=milliseconds and milliseconds / 1000,
         record=None if record is None else Path(record),
         settings=settings,
+        grid=marked,
     )
 
 
@@ -95,10 +102,13 @@ def find_and_play(desktop: Desktop, options: PlayOptions, report: Report) -> Non
         except SetupError as error:
             _log.warning("Esc will not stop this run: %s", error)
             escape = bool
-        window, game = find_game(desktop, options.window, candidates(options.game))
+        window, game = find_game(desktop, options.window, candidates(options.game), options.grid)
         desktop.require_access(window)
-        recorder = options.record and Recorder(options.record, game.name, options.settings)
-        driver = GameDriver(game, make_settings(game.settings, options.settings), recorder or None)
+        recorder = None
+        if options.record:
+            recorder = Recorder(options.record, game.name, options.settings, options.grid)
+        settings = make_settings(game.settings, options.settings)
+        driver = GameDriver(game, settings, recorder, options.grid)
 
         def report_with_frame(outcome: PlayOutcome) -> None:
             if outcome.cause == "stuck":

@@ -5,18 +5,21 @@ from __future__ import annotations
 import logging
 from collections.abc import Sequence
 
-from puzzlepilot._reading import read_picture
+from puzzlepilot._reading import BlankGridError, insisting, is_weak, read_marked, read_picture
 from puzzlepilot._words import quoted
 from puzzlepilot.desktop import Desktop, Window, WindowGoneError
-from puzzlepilot.desktop.titles import listing, windows_titled
-from puzzlepilot.errors import NoBoardError
+from puzzlepilot.desktop.titles import has_any_word, listing, windows_titled
+from puzzlepilot.errors import InputError, NoBoardError
 from puzzlepilot.game import Game
+from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.picture import Picture
 
 _log = logging.getLogger(__name__)
 
 
-def find_game(desktop: Desktop, title: str | None, games: Sequence[Game]) -> tuple[Window, Game]:
+def find_game(
+    desktop: Desktop, title: str | None, games: Sequence[Game], grid: Grid | None = None
+) -> tuple[Window, Game]:
     """The first window that shows a game: the focused one, then the rest, then the monitors."""
     if title is None:
         focused = desktop.focused()
@@ -24,13 +27,57 @@ def find_game(desktop: Desktop, title: str | None, games: Sequence[Game]) -> tup
         windows += desktop.monitors()
     else:
         windows = windows_titled(desktop, title)
+    if grid and title is not None:
+        return windows[0], read_marked(_picture_of(desktop, windows[0]), games, grid)[0]
+    if grid:
+        return _find_marked(desktop, windows, games, grid)
+    last_resort, advice = None, ""
     for window in windows:
+        expected = games if title is not None else _named_by(window, games)
         try:
-            game, _ = read_picture(Picture(desktop.capture(window).image()), games, None)
+            game, reading = read_picture(_picture_of(desktop, window), games, None, expected)
         except (NoBoardError, WindowGoneError) as error:
             _log.info("%s: %s", quoted(window.title), error)
-        else:
-            _log.info("%s shows %s", quoted(window.title), game.title)
+            if isinstance(error, BlankGridError) and error.game and not advice:
+                seen = f"only a blank grid was seen, in {quoted(window.title, 60)}"
+                advice = f" ({seen}; {insisting(error.game)})"
+            continue
+        _log.info("%s shows %s", quoted(window.title), game.title)
+        if not reading.tentative or game in expected:
             return window, game
+        # The game was named, but a spreadsheet in front must not be played in place of it.
+        last_resort = last_resort or (window, game)
+    if last_resort:
+        return last_resort
     wanted = games[0].title if len(games) == 1 else "game"
-    raise NoBoardError(f"no {wanted} is in view; tried {listing(desktop, windows)}")
+    raise NoBoardError(f"no {wanted} is in view{advice}; tried {listing(desktop, windows)}")
+
+
+def _find_marked(
+    desktop: Desktop, windows: Sequence[Window], games: Sequence[Game], grid: Grid
+) -> tuple[Window, Game]:
+    """The first window whose marked grid reads firmly, or whose title names the game.
+
+    A marked grid is never refused, so without that check any window would do, the terminal first.
+    """
+    for window in windows:
+        try:
+            game, reading = read_marked(_picture_of(desktop, window), games, grid)
+        except (InputError, WindowGoneError) as error:
+            _log.info("%s: %s", quoted(window.title), error)
+        else:
+            if not is_weak(reading) or _named_by(window, [game]):
+                return window, game
+    raise NoBoardError(
+        "no window plainly shows a game in the marked grid; name it with --window;"
+        f" tried {listing(desktop, windows)}"
+    )
+
+
+def _named_by(window: Window, games: Sequence[Game]) -> list[Game]:
+    """The games that the window's title names."""
+    return [game for game in games if has_any_word(window.title, game.title_words)]
+
+
+def _picture_of(desktop: Desktop, window: Window) -> Picture:
+    return Picture(desktop.capture(window).image())

@@ -68,7 +68,8 @@ class Follower:
             if self._seen is not None and self._shot == before:
                 return self._seen
             picture = Picture(self._shot.image())
-            game, reading = read_picture(picture, self._games, self._reading)
+            # The user chose this window, so any game is expected in it.
+            game, reading = read_picture(picture, self._games, self._reading, self._games)
         except WindowGoneError as error:
             return str(error)
         except NoBoardError:

@@ -49,4 +49,10 @@ GAME = Game(
     settings=Settings,
     text_suffixes=(".mine",),
     read_order=30,
+    title_words=(
+        *("mines", "minesweeper", "mine sweeper", "winemine", "winmine", "kmines", "xdemineur"),
+        *("démineur", "buscaminas", "campo minado", "campo minato", "mijnenveger", "saper"),
+        *("сапёр", "扫雷", "踩地雷", "マインスイーパ", "マインスイーパー", "지뢰 찾기"),
+    ),
+    marked_by_default=True,
 )

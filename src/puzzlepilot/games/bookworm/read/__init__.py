@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -29,13 +29,16 @@ from puzzlepilot.games.bookworm.read.classify import (
 )
 from puzzlepilot.games.bookworm.read.hearts import read_hearts
 from puzzlepilot.games.bookworm.read.hud import Hud, in_view
-from puzzlepilot.games.bookworm.read.locate import MAX_HIDDEN_CELLS, find_grid
+from puzzlepilot.games.bookworm.read.locate import MAX_HIDDEN_CELLS, find_grid, marked_placement
 from puzzlepilot.games.bookworm.read.tracking import TrackedScreen
 from puzzlepilot.games.bookworm.rules.board import CELLS, EMPTY, BookwormBoard, Tile
 from puzzlepilot.games.bookworm.rules.screen import CONTROLS, Placement
 from puzzlepilot.vision.memory import Examples
 from puzzlepilot.vision.picture import Picture
 from puzzlepilot.vision.tracking import FrameTracker
+
+if TYPE_CHECKING:
+    from puzzlepilot.vision.grid import Grid
 
 _MAX_GRID_DRIFT = 0.03
 """The tiles' median box error, in tile widths, up to which the grid is where it was.
@@ -71,9 +74,18 @@ def read(
     return _reading(picture, placement, predict_cells(picture, placement))
 
 
-def examples(picture: Picture, board: BookwormBoard) -> Mapping[str, Examples]:
+def read_marked(picture: Picture, grid: Grid) -> Reading[BookwormBoard]:
+    """Read the sixteen tiles that the user has marked, whatever they look like."""
+    placement = marked_placement(picture, grid)
+    return _reading(picture, placement, predict_cells(picture, placement), marked=True)
+
+
+def examples(
+    picture: Picture, board: BookwormBoard, grid: Grid | None = None
+) -> Mapping[str, Examples]:
     """For `train`: the picture's tiles, labelled from the true board, but for `unknown` ones."""
-    crops = predict_cells(picture, find_grid(picture)).crops
+    placement = marked_placement(picture, grid) if grid else find_grid(picture)
+    crops = predict_cells(picture, placement).crops
     kept = [index for index, tile in enumerate(board.tiles) if tile.kind != "unknown"]
     return {taught.MEMORY: Examples(crops[kept], [taught.label(board.tiles[n]) for n in kept])}
 
@@ -109,22 +121,25 @@ def _reading(
     placement: Placement,
     predictions: Predictions,
     tracker: FrameTracker | None = None,
+    marked: bool = False,
 ) -> Reading[BookwormBoard]:
     """The reading for sixteen predictions. Raises `NoBoardError` if they are no battle grid.
 
     `tracker` holds the pixels that they were made from, if those are not all this picture's.
+    A `marked` grid is not refused.
     """
     balanced = white_balanced(predictions)
     kinds = balanced.kinds.argmax(axis=1)
-    if (kinds == OTHER_CLASS).sum() > MAX_HIDDEN_CELLS:
-        raise NoBoardError("the grid is partly hidden")
     readings = taught.with_lessons(predictions.crops, tile_readings(balanced))
     unknown = np.array([reading.tile.kind == "unknown" for reading in readings])
     present = sum(reading.tile != EMPTY for reading in readings)
-    if (unknown & (kinds == DIMMED_CLASS)).sum() > _MAX_DIMMED_SHARE * present:
-        raise NoBoardError("the grid is dimmed; close the game's dialog")
-    if unknown.sum() > _MAX_UNKNOWN_SHARE * present:
-        raise NoBoardError("these tiles are not Bookworm's")
+    if not marked:
+        if (kinds == OTHER_CLASS).sum() > MAX_HIDDEN_CELLS:
+            raise NoBoardError("the grid is partly hidden")
+        if (unknown & (kinds == DIMMED_CLASS)).sum() > _MAX_DIMMED_SHARE * present:
+            raise NoBoardError("the grid is dimmed; close the game's dialog")
+        if unknown.sum() > _MAX_UNKNOWN_SHARE * present:
+            raise NoBoardError("these tiles are not Bookworm's")
 
     offsets = np.abs(balanced.box_errors[:, :2]).max(axis=1)
     falling = (offsets > _MAX_TILE_OFFSET) & (kinds != EMPTY_CLASS)

@@ -6,15 +6,16 @@ sixteen tiles and gaps with no tile next to them; the mini-games' layouts all ru
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from puzzlepilot.errors import NoBoardError
+from puzzlepilot.errors import BoardError, NoBoardError
 from puzzlepilot.games.bookworm.read.classify import (
     CROP_SIZE,
     DIMMED_CLASS,
@@ -30,6 +31,9 @@ from puzzlepilot.games.bookworm.rules.board import CELLS, SIDE
 from puzzlepilot.games.bookworm.rules.screen import STEP, TILE, Placement
 from puzzlepilot.geometry import Box, Cell
 from puzzlepilot.vision.picture import Picture
+
+if TYPE_CHECKING:
+    from puzzlepilot.vision.grid import Grid
 
 MAX_HIDDEN_CELLS = 2
 """Cells of a grid that may show something else, such as the pointer or a tile in flight."""
@@ -71,6 +75,8 @@ _SIZE_PRIOR_WEIGHT = 0.1
 """Of the tiles' own size as the step. It decides only where they all lie in one row or column."""
 _STEP_RANGE = (0.7, 1.4)
 """In tile widths. It keeps a fit to a few false tiles from collapsing or exploding the lattice."""
+_MAX_MARK_ERROR = 0.25
+"""In tile widths. A mark is good to a tenth, so a fit that moves a tile this far has gone wrong."""
 
 
 class _FoundGrid(NamedTuple):
@@ -103,6 +109,16 @@ def find_grid(picture: Picture) -> Placement:
     if not grids:
         raise NoBoardError("no four by four grid of Bookworm tiles")
     return _refined(picture, max(grids).placement)
+
+
+def marked_placement(picture: Picture, grid: Grid) -> Placement:
+    """Where the battle screen lies, judged by a marked grid, and by its tiles where they agree."""
+    if (grid.rows, grid.columns) != (SIDE, SIDE):
+        raise BoardError(f"Bookworm's grid is {SIDE}x{SIDE}, not {grid.columns}x{grid.rows}")
+    marked = Placement.of(grid.axes.origin, *grid.pitch)
+    fitted = _refined(picture, _refined(picture, marked))
+    moved = max(math.dist(marked.tile(cell).centre, fitted.tile(cell).centre) for cell in CELLS)
+    return fitted if moved < _MAX_MARK_ERROR * min(grid.pitch) else marked
 
 
 def _confirmed_tiles(picture: Picture, boxes: Sequence[Box]) -> list[Box]:
