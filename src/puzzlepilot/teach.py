@@ -16,6 +16,7 @@ import numpy as np
 
 from puzzlepilot._files import reason, write_image, write_text
 from puzzlepilot._marking import box_of, grid_in, require_inside, typed_form
+from puzzlepilot._photos import picture_to_teach
 from puzzlepilot.errors import InputError, NoBoardError, OutputError
 from puzzlepilot.game import Board, Game, Reading
 from puzzlepilot.geometry import Cell
@@ -68,6 +69,13 @@ def load_labelled(picture: Path, game: Game, grid: Grid | None = None) -> Labell
         except InputError as error:
             raise InputError(f'{label.name}: correct or remove its "box": {error}') from None
     return labelled._replace(grid=grid)
+
+
+def straightened(game: Game, labelled: LabelledPicture) -> LabelledPicture:
+    """The lesson with a photo straightened as for reading. A marked picture stays as it is."""
+    if labelled.grid:
+        return labelled
+    return labelled._replace(picture=picture_to_teach(labelled.picture, game))
 
 
 def _shape(board: Board) -> tuple[int, int]:

@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not examples:
         raise InputError("none of the stored examples can be used, and the model is as it was")
     for path in taught:
-        if wrong := teach.misread_cells(game, teach.load_labelled(path, game, grid)):
+        if wrong := teach.misread_cells(game, _lesson(path, game, grid)):
             print_stderr(
                 f"{path}: still read otherwise than its board file says at {places(wrong)}"
             )
@@ -88,13 +88,17 @@ def _labelled_pictures(folder: Path, game: Game) -> list[Path]:
     return labelled
 
 
+def _lesson(path: Path, game: Game, grid: Grid | None) -> teach.LabelledPicture:
+    return teach.straightened(game, teach.load_labelled(path, game, grid))
+
+
 def _keep(game: Game, pictures: list[Path], grid: Grid | None) -> list[Path]:
     """Store each labelled picture, reporting those that cannot be used. Returns the others."""
     taught = []
     with progress(len(pictures), "pictures") as advance:
         for path in pictures:
             try:
-                labelled = teach.load_labelled(path, game, grid)
+                labelled = _lesson(path, game, grid)
                 suspect = teach.looks_mislabelled(game, labelled)
                 teach.keep(game, labelled)
                 if suspect:

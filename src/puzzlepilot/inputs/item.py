@@ -54,14 +54,19 @@ def item_from_picture(
     """Load a picture and read its board. The time of both counts as the reading's.
 
     `grid` is where the user has marked the board. `from_window` says that the picture is a capture
-    of a window that the user chose.
+    of a window that the user chose. Any other picture may be a photo, and the item then holds
+    the straightened one.
     """
     start = time.perf_counter()
     picture = load()
     if grid:
         game, reading = read_marked(picture, games, grid)
+    elif from_window:
+        game, reading = read_picture(picture, games, expected=games)
     else:
-        game, reading = read_picture(picture, games, expected=games if from_window else ())
+        from puzzlepilot._photos import read_photo
+
+        picture, game, reading = read_photo(picture, games)
     return item_from_reading(game, picture, reading, source, time.perf_counter() - start)
 
 
