@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--games", default=f"minesweeper,sigmar,bookworm,slide,{NOT_GAMES}")
     parser.add_argument("--kinds", default="1,2.5,6,phone")
     parser.add_argument("--sample", type=int, help="so many screens of each game, evenly spread")
-    parser.add_argument("--seed", type=int, default=1, help="0 was tuned on")
+    parser.add_argument("--seed", type=int, default=2, help="lower seeds were tuned on")
     parser.add_argument("--unstraightened", action="store_true", help="read the photos as they are")
     parser.add_argument("--save", type=Path, help="a folder for the photos that are misread")
     arguments = parser.parse_args()

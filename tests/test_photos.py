@@ -80,6 +80,20 @@ def test_a_reading_that_does_not_survive_straightening_is_doubted(monkeypatch):
     assert reading.unsure == ((0, 0),) and "tilted" in reading.notes[0]
 
 
+def test_a_doubtful_board_that_only_straightening_found_needs_the_games_name(monkeypatch):
+    photo = Picture(turned(screenshot("minesweeper"), 3))
+
+    def read(picture, previous):
+        if picture is photo:
+            raise NoBoardError("no board found")
+        return Reading(lamps.Row(frozenset()), {(0, 0): Box(0, 0, 9, 9)}, unsure=((0, 0),))
+
+    game = stub_game(monkeypatch, "gullible", read=read)
+    assert _photos.read_photo(photo, [game])[1] == game
+    with pytest.raises(NoBoardError, match="--game gullible insists"):
+        _photos.read_photo(photo, [game, stub_game(monkeypatch, "other")])
+
+
 def test_a_photo_is_drawn_on_and_taught_straightened(cli, tmp_path, home):
     photographed(screenshot("sigmar"), 2).save(path := tmp_path / "photo.jpg", quality=95)
     size = straightened(Picture.open(path)).picture.image.size

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from puzzlepilot._reading import BlankGridError, Found, read_picture
+from puzzlepilot._reading import BlankGridError, Found, insisting, read_picture
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.game import Game, Reading
 from puzzlepilot.geometry import Box, cell_size
@@ -17,6 +17,9 @@ from puzzlepilot.vision.straighten import is_upright, straightened
 _log = logging.getLogger(__name__)
 _FRAME = 2
 """Cells around a board whose lines count as its own. Further out may be another window."""
+_MOST_DOUBT = 1 / 3
+"""The share of unsure cells beyond which a board that only straightening found needs `--game`.
+Photos of a chess board and of colour swatches were otherwise taken for games."""
 
 
 def read_photo(picture: Picture, games: Sequence[Game]) -> tuple[Picture, Game, Reading[Any]]:
@@ -47,6 +50,9 @@ def read_photo(picture: Picture, games: Sequence[Game]) -> tuple[Picture, Game, 
             picture.image.crop(_around(reading, picture).whole_pixels(picture.image.size))
         )
         return picture, game, _all_in_doubt(reading) if straightened(board) else reading
+    doubtful = len(reading.unsure) > _MOST_DOUBT * len(reading.layout)
+    if doubtful and found is None and len(games) > 1:
+        raise NoBoardError(f"no board found that reads well; {insisting(game)}")
     note = f"straightened as a photo of a screen, turned by {abs(straight.degrees):.1f} degrees"
     return straight.picture, game, replace(reading, notes=(*reading.notes, note))
 

@@ -75,7 +75,7 @@ def read_picture(
 
 
 def insisting(game: Game) -> str:
-    """The advice that goes with a refused tentative reading."""
+    """The advice that goes with a reading that needs the game to be named."""
     return f"--game {game.name} insists that it is {game.title}"
 
 

@@ -12,6 +12,7 @@ Coordinates start at the picture's middle. `python -m benchmarks.photos` checks 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ _MOST_SLOPE = 0.21
 """Twelve degrees."""
 _MOST_CONVERGENCE = 0.14
 """By how much the slope at the picture's side may differ from that in its middle."""
-_REFINING_STEPS = (0.008, 0.004, 0.002, 0.001, 0.0005)
+_ROUGH_STEPS, _PIVOT_STEP, _FINE_STEPS = (0.006, 0.003), 0.004, (0.002, 0.001, 0.0005)
 """The last moves the end of the longest line by a quarter of a pixel."""
 _MOST_MOVES = 4
 """At each of those steps. It bounds the time spent on a picture without lines."""
@@ -214,37 +215,59 @@ def _find_family(points: _Points) -> _Family | None:
     """The family on whose lines the points lie; None if they lie on no lines."""
     if len(points.x) < _FEWEST_POINTS:
         return None
-    family = _rough_family(points)
-    for step in _REFINING_STEPS:
-        width = max(1.0, step * points.reach)
-        scores: dict[_Family, float] = {}
-        for _ in range(_MOST_MOVES):
-            for each in _neighbours(family, step):
-                if each not in scores:
-                    scores[each] = _sharpness(points, each, width)
-            before, family = family, max(scores, key=scores.__getitem__)
-            if family == before:
-                break
-    # The refinement is local, and level lines are by far the commonest answer.
-    family = max(_Family(), family, key=lambda each: _sharpness(points, each))
+    family = _refined(points, _rough_family(points), _ROUGH_STEPS)
+    family = _refined(points, _pivoted(points, family), _FINE_STEPS)
+    # The search is local, and level lines are by far the commonest answer.
+    family = _sharpest(points, [_Family(), family])
     return family if _is_supported(points, family) else None
 
 
+def _sharpest(points: _Points, families: Iterable[_Family], step: float = 0) -> _Family:
+    """The best of some families. The further apart they are, by `step`, the wider their lines."""
+    width = max(1.0, step * points.reach)
+    return max(families, key=lambda each: _sharpness(points, each, width))
+
+
+def _span(most: float, step: float) -> list[float]:
+    """From `-most` to `most`, by way of zero."""
+    return [step * count for count in range(-round(most / step), round(most / step) + 1)]
+
+
 def _rough_family(points: _Points) -> _Family:
-    """A start for the refinement: the best of the voted families and of plain turns.
+    """A start for the search: the best of the voted families and of plain turns.
 
     The votes alone would not do. Jagged lines are level between their steps, and the slopes of
     thin steep lines come out too small.
     """
-    width = _VOTE_STEP * points.reach
-    slopes, convergences = (
-        np.arange(-most, most + _VOTE_STEP / 2, _VOTE_STEP).tolist()
-        for most in (_MOST_SLOPE, _MOST_CONVERGENCE)
+    turns = map(_Family, _span(_MOST_SLOPE, _VOTE_STEP))
+    voted = (_voted_family(points, each) for each in _span(_MOST_CONVERGENCE, _VOTE_STEP))
+    return _sharpest(points, [*turns, *voted], _VOTE_STEP)
+
+
+def _refined(points: _Points, family: _Family, steps: Iterable[float]) -> _Family:
+    """The family after climbing to the nearest peak of sharpness, by ever smaller steps."""
+    for step in steps:
+        for _ in range(_MOST_MOVES):
+            before, family = family, _sharpest(points, _neighbours(family, step), step)
+            if family == before:
+                break
+    return family
+
+
+def _pivoted(points: _Points, family: _Family) -> _Family:
+    """The sharpest of the families that share this one's strongest line.
+
+    One long edge, such as a bezel's, makes a ridge of them on which climbing gets nowhere.
+    """
+    crossings = _crossings(points, family)
+    sums = np.bincount((crossings - crossings.min()).astype(np.intp), points.weight)
+    strongest = np.abs(np.convolve(sums, (1, 2, 1))[1:-1]).argmax() + crossings.min() + 0.5
+    height = float(strongest) / points.reach
+    families = (
+        _Family(family.slope + (family.convergence - each) * height, each)
+        for each in _span(_MOST_CONVERGENCE, _PIVOT_STEP)
     )
-    families = [*map(_Family, slopes), *(_voted_family(points, each) for each in convergences)]
-    best = max(families, key=lambda each: _sharpness(points, each, width))
-    families = [_Family(best.slope, each) for each in convergences]
-    return max(families, key=lambda each: _sharpness(points, each, width))
+    return _sharpest(points, families, _PIVOT_STEP)
 
 
 def _voted_family(points: _Points, convergence: float) -> _Family:
