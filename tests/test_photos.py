@@ -76,7 +76,10 @@ def test_a_reading_that_does_not_survive_straightening_is_doubted(monkeypatch):
             raise NoBoardError("no board found")
         return Reading(lamps.Row(frozenset()), {(0, 0): Box(100, 100, 200, 200)})
 
-    _, _, reading = _photos.read_photo(photo, [stub_game(monkeypatch, "gullible", read=read)])
+    game = stub_game(monkeypatch, "gullible", read=read)
+    with pytest.raises(NoBoardError, match="--game gullible insists"):
+        _photos.read_photo(photo, [game, stub_game(monkeypatch, "other")])
+    _, _, reading = _photos.read_photo(photo, [game])
     assert reading.unsure == ((0, 0),) and "tilted" in reading.notes[0]
 
 

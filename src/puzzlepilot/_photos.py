@@ -49,10 +49,14 @@ def read_photo(picture: Picture, games: Sequence[Game]) -> tuple[Picture, Game, 
         board = Picture(
             picture.image.crop(_around(reading, picture).whole_pixels(picture.image.size))
         )
-        return picture, game, _all_in_doubt(reading) if straightened(board) else reading
+        if not straightened(board):
+            return picture, game, reading
+        if len(games) > 1:
+            raise _unconvincing(game) from None
+        return picture, game, _all_in_doubt(reading)
     doubtful = len(reading.unsure) > _MOST_DOUBT * len(reading.layout)
     if doubtful and found is None and len(games) > 1:
-        raise NoBoardError(f"no board found that reads well; {insisting(game)}")
+        raise _unconvincing(game)
     note = f"straightened as a photo of a screen, turned by {abs(straight.degrees):.1f} degrees"
     return straight.picture, game, replace(reading, notes=(*reading.notes, note))
 
@@ -71,6 +75,10 @@ def _around(reading: Reading[Any], picture: Picture) -> Box:
     if not reading.layout:
         return Box(0, 0, picture.width, picture.height)
     return Box.enclosing(reading.layout.values()).grown(_FRAME * cell_size(reading.layout))
+
+
+def _unconvincing(game: Game) -> NoBoardError:
+    return NoBoardError(f"no board found that reads well in this photo; {insisting(game)}")
 
 
 def _all_in_doubt(reading: Reading[Any]) -> Reading[Any]:
