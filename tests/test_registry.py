@@ -135,3 +135,17 @@ def test_an_outside_game_gets_doubts_and_attributes_with_no_code_of_its_own(inst
     )
     assert puzzlepilot.solve(board.edited((0, 0), "light")).unsure == ((0, 1),)
     assert puzzlepilot.solve("flip.txt").clicks == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("from_text = str", "must return a Board"),
+        ("solve = lambda *_: None", "must return a Solution"),
+        (f"overlay = {CRASH}", "while drawing"),
+    ],
+)
+def test_a_fault_in_a_games_own_part_is_laid_to_that_game(cli, install, lines, cause):
+    install(lines)
+    outcome = cli("solve", "flip.txt", "--game", "flip", "--draw", "out.png")
+    assert outcome.status == 2 and "the game 'flip' failed" in outcome.err and cause in outcome.err

@@ -67,7 +67,8 @@ class Answer:
         """The solution on our own drawing of the board."""
         from puzzlepilot.drawing.solution import draw_solution
 
-        return draw_solution(self._game.draw, self._solution)
+        with outside_faults(self._game, "while drawing", alone=True):
+            return draw_solution(self._game.draw, self._solution)
 
     def __str__(self) -> str:
         verdict = self.message
@@ -113,6 +114,8 @@ def solve_item(item: Item, given: Mapping[str, Any], kind: type[Answer] = Answer
             settings, solver = make_settings(item.game.settings, given), item.game.solve
             start = time.perf_counter()
             solution = solver.solve(item.board, item.game.prepared(settings))
+            if not isinstance(solution, Solution):
+                raise TypeError("solve must return a Solution")
             answer = kind(item, solution, time.perf_counter() - start)
     except BoardError as error:
         raise item.locate(error) from None

@@ -4,6 +4,7 @@ import argparse
 
 from puzzlepilot._answer import Answer, solve_item
 from puzzlepilot._files import write_image
+from puzzlepilot._registry import outside_faults
 from puzzlepilot.cli.common import (
     BAD_INPUT,
     OK,
@@ -71,6 +72,8 @@ def _draw(item: Item, answer: Answer, pictures: Destination | None, show: bool) 
         path = pictures.path_for(item.origin, "_solution.png")
     else:
         path = scratch_path(stem_of(item.origin) + "_solution.png")
-    write_image(path, draw_solution(item.game.draw, answer._solution, item.picture, item.reading))
+    with outside_faults(item.game, "while drawing", alone=True):
+        image = draw_solution(item.game.draw, answer._solution, item.picture, item.reading)
+    write_image(path, image)
     if show:
         open_picture(path)

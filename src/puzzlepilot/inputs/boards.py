@@ -147,9 +147,11 @@ def _parsed(content: Content, origin: Origin, games: Sequence[Game]) -> Item | F
 
 
 def _board(content: Content, game: Game) -> Board:
-    if isinstance(content, str):
-        return game.formats.from_text(content)
-    return game.formats.from_dict(content)
+    formats = game.formats
+    board = formats.from_text(content) if isinstance(content, str) else formats.from_dict(content)
+    if not isinstance(board, Board):
+        raise TypeError("from_text and from_dict must return a Board")
+    return board
 
 
 def _fields(data: object) -> dict[str, Any]:

@@ -96,7 +96,8 @@ class MinesweeperBoard(Board):
             raise BoardError(f"there is no cell {place(cell)}")
         symbol = next((symbol for symbol, word in LABELS.items() if word == label), None)
         if symbol is None:
-            raise BoardError(f"a cell cannot hold {quoted(label)}")
+            words = ", ".join(map(quoted, LABELS.values()))
+            raise BoardError(f"a cell cannot hold {quoted(label)}; its labels are {words}")
         rows = list(self.rows)
         rows[row] = rows[row][:column] + symbol + rows[row][column + 1 :]
         return type(self)(rows, self.mines)
