@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from puzzlepilot._files import replacing
+from training.muon import Muon
 
 Batch = tuple[NDArray[np.float32], NDArray[Any]]
 """Inputs shaped (count, height, width, channels), and their targets."""
@@ -37,6 +38,7 @@ def fit(
     decay: float = 0.02,
     seed: int = 0,
     bfloat16: bool = False,
+    muon: bool = False,
 ) -> nn.Sequential:
     """Train the network that `build` returns, with AdamW and a one-cycle learning rate.
 
@@ -44,8 +46,11 @@ def fit(
     """
     torch.manual_seed(seed)
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     model = build().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=decay)
+    if muon:
+        optimiser = Muon(model.parameters(), rate, decay)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps)
     recent = []
     for step in range(1, steps + 1):
@@ -94,7 +99,11 @@ def export(model: nn.Sequential, labels: Sequence[str], path: Path) -> None:
         elif not isinstance(module, nn.Dropout):
             layers.append(_PLAIN_LAYERS[type(module)])
     halves = {name: value.astype(np.float16) for name, value in weights.items()}
-    arrays = {"layers": np.array(layers), "labels": np.array(labels), **halves}
+    save_arrays({"layers": np.array(layers), "labels": np.array(labels), **halves}, path)
+
+
+def save_arrays(arrays: dict[str, NDArray[Any]], path: Path) -> None:
+    """Write a weights file: one record, with a field for each array."""
     fields = [(name, array.dtype, array.shape) for name, array in arrays.items()]
     with replacing(path) as stream:
         np.save(stream, np.array(tuple(arrays.values()), fields))

@@ -24,6 +24,8 @@ from puzzlepilot.vision.picture import Floats
 
 _BATCH = 32
 """Inputs per pass. It bounds memory, and keeps the unfolded patches in the cache."""
+_MOST_UNFOLDED = 100_000
+"""Values unfolded at a time from one large picture, for the same reasons."""
 
 
 class Network:
@@ -37,11 +39,7 @@ class Network:
     @staticmethod
     @cache
     def load(path: Path) -> Network:
-        try:
-            stored = np.load(path, allow_pickle=False)
-        except (OSError, ValueError):
-            raise SetupError(f"cannot load {path}; install puzzlepilot again") from None
-        return Network({name: stored[name] for name in stored.dtype.names})
+        return Network(load_arrays(path))
 
     def __call__(self, inputs: Floats) -> Floats:
         """Scores, one column a label, for inputs shaped (count, height, width, channels)."""
@@ -50,10 +48,17 @@ class Network:
         batches = range(0, len(inputs), _BATCH)
         return np.concatenate([self._run(inputs[start : start + _BATCH]) for start in batches])
 
-    def _run(self, values: Floats) -> Floats:
-        for index, (kind, *numbers) in enumerate(self._layers):
+    def with_embeddings(self, inputs: Floats) -> tuple[Floats, Floats]:
+        """What the last layer is given for each input, and the scores that it makes of that."""
+        last, batches = len(self._layers) - 1, range(0, len(inputs), _BATCH)
+        parts = [self._run(inputs[start : start + _BATCH], slice(last)) for start in batches]
+        embeddings = np.concatenate(parts)
+        return embeddings, self._run(embeddings, slice(last, None))
+
+    def _run(self, values: Floats, layers: slice = slice(None)) -> Floats:
+        for index, (kind, *numbers) in list(enumerate(self._layers))[layers]:
             if kind == "conv":
-                values = _convolve(values, self._weights[f"w{index}"], *map(int, numbers))
+                values = convolve(values, self._weights[f"w{index}"], *map(int, numbers))
                 values += self._weights[f"b{index}"]
             elif kind == "dense":
                 values = values @ self._weights[f"w{index}"] + self._weights[f"b{index}"]
@@ -69,6 +74,15 @@ class Network:
         return values
 
 
+def load_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    """The arrays of a weights file, by name."""
+    try:
+        stored = np.load(path, allow_pickle=False)
+    except (OSError, ValueError):
+        raise SetupError(f"cannot load {path}; install puzzlepilot again") from None
+    return {name: stored[name] for name in stored.dtype.names}
+
+
 def softmax(scores: Floats) -> Floats:
     """Scores to probabilities, along the last axis."""
     powers: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
@@ -76,11 +90,20 @@ def softmax(scores: Floats) -> Floats:
     return powers
 
 
-def _convolve(values: Floats, kernel: Floats, stride: int, pad: int) -> Floats:
-    height, width, _, outputs = kernel.shape
+def convolve(values: Floats, kernel: Floats, stride: int, pad: int) -> Floats:
+    """Pictures (count, height, width, in) under a kernel (height, width, in, out)."""
+    height, width, channels, outputs = kernel.shape
+    count, rows, columns, _ = values.shape
     if pad:
-        values = np.pad(values, ((0, 0), (pad, pad), (pad, pad), (0, 0)))
-    windows = sliding_window_view(values, (height, width), axis=(1, 2))[:, ::stride, ::stride]
-    patches = windows.transpose(0, 1, 2, 4, 5, 3).reshape(-1, kernel.size // outputs)
-    result: Floats = patches @ kernel.reshape(-1, outputs)
-    return result.reshape(*windows.shape[:3], outputs)
+        padded = np.zeros((count, rows + 2 * pad, columns + 2 * pad, channels), values.dtype)
+        padded[:, pad:-pad, pad:-pad] = values
+        values = padded
+    lines = np.ascontiguousarray(values).reshape(*values.shape[:2], -1)
+    windows = sliding_window_view(lines, (height, width * channels), axis=(1, 2))
+    windows, matrix = windows[:, ::stride, :: stride * channels], kernel.reshape(-1, outputs)
+    result = np.empty((*windows.shape[:3], outputs), np.result_type(values, kernel))
+    band = max(1, _MOST_UNFOLDED // windows[0, 0].size) if count == 1 else windows.shape[1]
+    for top in range(0, windows.shape[1], band):
+        patches = windows[:, top : top + band].reshape(-1, len(matrix))
+        np.matmul(patches, matrix, out=result[:, top : top + band].reshape(-1, outputs))
+    return result

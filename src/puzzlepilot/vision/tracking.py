@@ -66,11 +66,14 @@ class FrameTracker:
         differs = np.maximum(old, new) - np.minimum(old, new) > _NOISE
         if not differs.any():
             return Changes(np.zeros(len(self._spans), bool), 0.0, self)
-        changed = differs[..., 0] | differs[..., 1] | differs[..., 2]
-        sums = _running_sums(changed)
-        x0, y0, x1, y1 = self._spans.T
+        rows = np.flatnonzero(differs.reshape(len(differs), -1).any(axis=1))
+        band = slice(rows[0], rows[-1] + 1)  # A move changes few rows, and the rest can be skipped.
+        changed = differs[band, :, 0] | differs[band, :, 1] | differs[band, :, 2]
+        sums, (x0, x1) = _running_sums(changed), self._spans.T[::2]
+        y0, y1 = (self._spans.T[1::2] - rows[0]).clip(0, len(changed))
         cells = sums[y1, x1] - sums[y0, x1] - sums[y1, x0] + sums[y0, x0] > 0
-        outside = np.count_nonzero(changed & self._outside) / (self._outside.sum() or 1)
+        watched = np.count_nonzero(self._outside) or 1
+        outside = np.count_nonzero(changed & self._outside[band]) / watched
         # An unchanged cell keeps the pixels that it was read from, so that a slow fade adds up.
         kept = old.copy()
         for left, top, right, bottom in self._spans[cells].tolist():
