@@ -42,8 +42,8 @@ def read_picture(
 
     A weak reading (see `is_weak`) counts only if no other game finds a better one.
     `previous` is the reading of an earlier frame of the same window; its game is tried first.
-    A tentative reading counts only for that game, for a game that is tried alone, and for the
-    `expected` ones, as when the user chose the window.
+    A tentative reading, or one with no sure cell, counts only for that game, for a game that is
+    tried alone, and for the `expected` ones, as when the user chose the window.
     """
     last = previous.board.game if previous else None
     reason = ""
@@ -66,11 +66,13 @@ def read_picture(
             reason = str(refusal).removeprefix(_NO_BOARD).lstrip(":; ")
             _log.info("not %s: %s (%.0f ms)", game.title, refusal, _milliseconds_since(start))
     for game, reading in weak:
-        if not reading.tentative or len(games) == 1 or game in expected:
+        hopeless = len(reading.unsure) == len(reading.layout)
+        if not (reading.tentative or hopeless) or len(games) == 1 or game in expected:
             return game, reading
-    if weak:
-        game = weak[0][0]
+    for game in (game for game, reading in weak if reading.tentative):
         raise BlankGridError(f"{_NO_BOARD}: only a blank grid was seen; {insisting(game)}", game)
+    if weak:
+        raise NoBoardError(f"{_NO_BOARD}: no cell could be read surely; {insisting(weak[0][0])}")
     raise NoBoardError(f"{_NO_BOARD}: {reason}" if reason and len(games) == 1 else _NO_BOARD)
 
 

@@ -116,4 +116,5 @@ def _reading(placement: Placement, tracked: _Tracked) -> Reading[SlideBoard]:
         axes=placement.axes,
         features=dict(zip(layout, contrast, strict=True)),
         details=tracked,
+        tentative=len(layout) <= 2,  # Any two icons can pass for a player and a goal.
     )
