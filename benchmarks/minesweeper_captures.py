@@ -295,9 +295,9 @@ def labelled(frame: Frame, setup: Setup, mines: set[int]) -> MinesweeperBoard:
     return MinesweeperBoard(rows, setup.size.mines)
 
 
-def save(path: Path, image: Image.Image, board: MinesweeperBoard, skin: str) -> None:
+def save(path: Path, image: Image.Image, board: MinesweeperBoard, skin: str, **more: Any) -> None:
     image.save(path.with_suffix(".png"), compress_level=1)
-    path.with_suffix(".json").write_text(json.dumps(board.to_dict() | {"skin": skin}))
+    path.with_suffix(".json").write_text(json.dumps(board.to_dict() | {"skin": skin} | more))
 
 
 def capture(x: XServer, name: str, seed: int, folder: Path) -> None:

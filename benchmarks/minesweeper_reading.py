@@ -1,65 +1,90 @@
-"""How well and how fast Minesweeper is read: `python -m benchmarks.minesweeper_reading PART`
+"""How well and how fast Minesweeper is read: `python -m benchmarks.minesweeper_reading [PART]`
 
-accuracy [FOLDER...]   labelled pictures, skin by skin; the corpus if no folder is given
+(no part)              accuracy on the corpus, the refusals and the speed
+accuracy [FOLDER...]   labelled pictures, found by the reader and with the grid marked
 damaged  [FOLDER...]   their rescaled and compressed copies
-refusals [FOLDER...]   pictures without Minesweeper; the rest of the corpus if no folder is given
-speed                  the whole command, and later readings beside the first
+teaching [FOLDER...]   other positions, zooms and JPEG copies of a skin, after one lesson in it
+refusals [FOLDER...]   pictures without Minesweeper
+speed                  the whole command on a 1080p desktop, and a re-read in play
+
+The corpus's `wild-test/` is only for scoring: no single picture of it is ever named.
 """
 
 import argparse
+import os
 import statistics
 import tempfile
-import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from random import Random
+from typing import Any
 
 from PIL import Image
 
+import puzzlepilot
 from benchmarks.timing import race, whole_command
-from puzzlepilot.errors import NoBoardError
+from puzzlepilot import Board, NoBoardError
+from puzzlepilot._marking import grid_in
 from puzzlepilot.game import Reading
-from puzzlepilot.games.minesweeper.read import read
-from puzzlepilot.games.minesweeper.rules import symbols
+from puzzlepilot.games.minesweeper.read import examples, read
+from puzzlepilot.games.minesweeper.rules import MinesweeperBoard, symbols
+from puzzlepilot.vision.memory import save_model
 from puzzlepilot.vision.picture import Picture
 from training.corpus import label, need_corpus, screens
 from training.damage import jpeg, rescaled
 
+HELD_OUT = "wild-test"
+BIG_SITES = "google-", "msonline-", "msonlinecom-", "msstore-", "winxp-"
+"""How the corpus names the pictures of widely played games."""
 COLUMNS = (
-    *("boards", "right", "right and sure", "refused"),
-    *("wrong, all in doubt", "wrong, some in doubt", "wrong and sure"),
-    *("total known", "total read", "total wrong"),
+    *("boards", "right", "right, with doubt", "refused", "wrong, with doubt", "wrong, no doubt"),
+    *("misread cell not in doubt", "total shown", "total read", "total wrong"),
 )
 
 
-def outcomes(image: Image.Image, truth: dict) -> tuple[list[str], str]:
-    """The columns that a picture counts toward, and what went amiss."""
-    known = ["boards", *["total known"] * (truth["mines"] is not None)]
+def pictures_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if path.suffix in (".png", ".jpg"))
+
+
+def parsed(image: Image.Image, grid: list[float] | None = None) -> Board | None:
+    """What a user gets who does not name the game."""
     try:
-        reading = read(Picture(image))
-    except NoBoardError as error:
-        return [*known, "refused"], str(error)
-    board, wanted = reading.board, dict(symbols(truth["rows"]))
-    seen = dict(symbols(board.rows))
-    if seen.keys() != wanted.keys():
-        return [
-            *known,
-            "wrong, some in doubt" if reading.unsure else "wrong and sure",
-        ], f"{board.width}x{board.height} cells"
-    wrong = [cell for cell in seen if seen[cell] != wanted[cell]]
-    slips = Counter(f"{wanted[c]}>{seen[c]}{'' if c in reading.unsure else '!'}" for c in wrong)
-    slips.update(f"{seen[cell]} unsure" for cell in reading.unsure if cell not in wrong)
-    if truth["mines"] is not None and board.mines != truth["mines"]:
-        slips[f"total {board.mines}"] = truth["mines"]
-    if truth["mines"] is not None and board.mines is not None:
-        known.append("total read" if board.mines == truth["mines"] else "total wrong")
-    if wrong and reading.unsure:
-        known.append(f"wrong, {'all' if {*wrong} <= {*reading.unsure} else 'some'} in doubt")
-    elif wrong:
-        known.append("wrong and sure")
+        return puzzlepilot.parse(image, grid=grid)
+    except NoBoardError:
+        return None
+
+
+def roughly_marked(truth: dict[str, Any], random: Random) -> list[float]:
+    """The labelled grid as a user would mark it: each edge is off by up to a tenth of a cell."""
+    (left, top, right, bottom), rows = truth["box"], truth["rows"]
+    pitches = [(right - left) / len(rows[0]), (bottom - top) / len(rows)] * 2
+    edges = zip(truth["box"], pitches, strict=True)
+    return [*(max(0, e + random.uniform(-0.1, 0.1) * p) for e, p in edges), len(rows[0]), len(rows)]
+
+
+def outcomes(board: Board | None, truth: dict[str, Any]) -> tuple[list[str], str]:
+    """The columns that a reading counts toward, and what went amiss."""
+    shown = truth["mines"] is not None and truth.get("counter", 0) is not None
+    counts = ["boards", *["total shown"] * shown]
+    if not isinstance(board, MinesweeperBoard):
+        return [*counts, "refused"], "refused"
+    seen, wanted = dict(symbols(board.rows)), dict(symbols(truth["rows"]))
+    wrong = [cell for cell in seen.keys() | wanted.keys() if seen.get(cell) != wanted.get(cell)]
+    slips = Counter(f"{wanted.get(cell)} as {seen.get(cell)}" for cell in wrong)
+    slips.update(f"{seen[cell]} unsure" for cell in board.unsure)
+    if wrong:
+        counts.append("wrong, with doubt" if board.unsure else "wrong, no doubt")
+        counts += ["misread cell not in doubt"] * (not {*wrong} <= {*board.unsure})
     else:
-        known += ["right"] if reading.unsure else ["right", "right and sure"]
-    return known, ", ".join(f"{slip} ({count})" for slip, count in slips.items())
+        counts += ["right", *["right, with doubt"] * bool(board.unsure)]
+    if truth["mines"] is not None and board.mines not in (None, truth["mines"]):
+        counts.append("total wrong")
+    counts += ["total read"] * (shown and board.mines == truth["mines"])
+    if shown and board.mines != truth["mines"]:
+        slips[f"total {board.mines}"] = truth["mines"]
+    size = "" if seen.keys() == wanted.keys() else f"{board.width}x{board.height} cells"
+    return counts, size or ", ".join(f"{slip} ({count})" for slip, count in slips.items())
 
 
 def copies(image: Image.Image) -> Iterator[Image.Image]:
@@ -69,34 +94,60 @@ def copies(image: Image.Image) -> Iterator[Image.Image]:
     yield jpeg(rescaled(image, 1.37), 80)
 
 
-def accuracy(paths: list[Path], versions: Callable[..., Iterator[Image.Image]], say: bool) -> None:
-    table: dict[str, Counter[str]] = defaultdict(Counter)
-    for path in paths:
-        truth = label(path)
-        for number, image in enumerate(versions(Picture.open(path).image)):
-            columns, amiss = outcomes(image, truth)
-            table[truth["skin"]].update(columns)
-            if amiss and say:
-                print(f"{path.name} {number}: {amiss}")
-    table["all"] = sum(table.values(), Counter())
-    print("| skin |", " | ".join(COLUMNS), "|")
-    for skin, counts in table.items():
-        print(f"| {skin} |", " | ".join(str(counts[column]) for column in COLUMNS), "|")
+def accuracy(folders: list[Path], damaged: bool, verbose: bool) -> None:
+    print("| pictures |", " | ".join(COLUMNS), "|")
+    for folder in folders:
+        table: dict[str, Counter[str]] = {}
+        random = Random(0)
+        for path in pictures_in(folder):
+            truth, image = label(path), Picture.open(path).image
+            boards = [("", parsed(one)) for one in (copies(image) if damaged else [image])]
+            if "box" in truth and not damaged:
+                boards.append((", marked", parsed(image, roughly_marked(truth, random))))
+            for how, board in boards:
+                counts, amiss = outcomes(board, truth)
+                table.setdefault(how, Counter()).update(counts)
+                if folder.name == HELD_OUT and path.name.startswith(BIG_SITES) and not how:
+                    table.setdefault(", big sites", Counter()).update(counts)
+                elif verbose and amiss and folder.name != HELD_OUT:
+                    print(f"{path.name}{how}: {amiss}")
+        for how, counted in table.items():
+            cells = " | ".join(str(counted[column]) for column in COLUMNS)
+            print(f"| {folder.name}{how} | {cells} |", flush=True)
 
 
-def refusals(paths: list[Path]) -> None:
-    taken = []
-    for path in paths:
-        picture, start = Picture.open(path), time.process_time()
-        try:
-            board = read(picture).board
-            print(f"{path}: taken for {board.width}x{board.height} cells")
-        except NoBoardError:
-            taken.append(1000 * (time.process_time() - start))
-    print(f"{len(taken)} of {len(paths)} refused, in a median of {statistics.median(taken):.0f} ms")
+def teaching(folders: list[Path]) -> None:
+    """Teach each skin from its picture with the most kinds of cell, and read its other pictures."""
+    skins: dict[str, list[Path]] = {}
+    for path in (path for folder in folders for path in pictures_in(folder)):
+        skins.setdefault(label(path)["skin"], []).append(path)
+    print("| skin | other pictures | right before | right after | wrong after, no doubt |")
+    for skin, paths in skins.items():
+        lesson = max(paths, key=lambda path: len(set("".join(label(path)["rows"]))))
+        others = [path for path in paths if path != lesson]
+        picture, board = Picture.open(lesson), MinesweeperBoard(label(lesson)["rows"])
+        box = label(lesson).get("box")
+        grid = box and grid_in(box, board.height, board.width)
+        tallies = []
+        with tempfile.TemporaryDirectory() as os.environ["PUZZLEPILOT_HOME"]:
+            for taught in False, True:
+                if taught:
+                    save_model("minesweeper", examples(picture, board, grid))
+                results = (outcomes(parsed(Picture.open(p).image), label(p))[0] for p in others)
+                tallies.append(Counter(column for counts in results for column in counts))
+        figures = len(others), *(tally["right"] for tally in tallies), tallies[1]["wrong, no doubt"]
+        print(f"| {skin} |", " | ".join(map(str, figures)), "|", flush=True)
 
 
-def after_a_move(image: Image.Image, reading: Reading) -> Image.Image:
+def refusals(folders: list[Path]) -> None:
+    paths = [path for folder in folders for path in pictures_in(folder)]
+    taken = [(path, board) for path in paths if (board := parsed(Picture.open(path).image))]
+    for path, board in taken:
+        print(f"{path.name} is taken for {board.game}")
+    print(f"{len(paths) - len(taken)} of {len(paths)} pictures without a game are refused")
+
+
+def after_a_move(image: Image.Image, reading: Reading[MinesweeperBoard]) -> Image.Image:
     """The picture with a flag set or, where it shows none to copy, a covered cell repainted."""
     cells = list(symbols(reading.board.rows))
     covered = [cell for cell, symbol in cells if symbol == "#"]
@@ -108,19 +159,18 @@ def after_a_move(image: Image.Image, reading: Reading) -> Image.Image:
     return later
 
 
-def share_of_later_reading(image: Image.Image) -> tuple[float, float]:
-    """Of the first reading's time: for the same picture again, and for one with a cell changed."""
+def reading_times(image: Image.Image) -> list[float]:
+    """Seconds for a first reading, for the same picture again, and for one with a cell changed."""
     first = read(Picture(image))
     for _ in range(3):  # A missing counter is sought in the first few frames.
         first = read(Picture(image), read(Picture(after_a_move(image, first)), first))
     moved = after_a_move(image, first)
-    whole, same, later = race(
+    readers: list[Callable[[], object]] = [
         lambda: read(Picture(image)),
         lambda: read(Picture(image), first),
         lambda: read(Picture(moved), first),
-        rounds=5,
-    )
-    return same / whole, later / whole
+    ]
+    return race(*readers, rounds=5)
 
 
 def speed() -> None:
@@ -134,33 +184,37 @@ def speed() -> None:
             ours, baseline = whole_command(wide, rounds=7)
             print(f"{path.name}: {1000 * ours:.0f} ms, {ours / baseline:.2f} times the baseline")
     going = [path for path in paths if "#" in "".join(label(path)["rows"])]
-    shares = [share_of_later_reading(Picture.open(path).image) for path in going]
-    for what, column in zip(("unchanged", "after a move"), zip(*shares, strict=True), strict=True):
-        middle, worst = statistics.median(column), max(column)
-        print(f"{what}: a median of {middle:.2f} of the first reading, and at worst {worst:.2f}")
+    times = zip(*(reading_times(Picture.open(path).image) for path in going), strict=True)
+    for what, column in zip(("first reading", "unchanged", "after a move"), times, strict=True):
+        middle, worst = 1000 * statistics.median(column), 1000 * max(column)
+        print(f"{what}: a median of {middle:.1f} ms, and at worst {worst:.1f} ms")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("part", choices=["accuracy", "damaged", "refusals", "speed"])
+    parts = ["accuracy", "damaged", "teaching", "refusals", "speed"]
+    parser.add_argument("part", nargs="?", choices=parts)
     parser.add_argument("folders", type=Path, nargs="*")
     parser.add_argument("--verbose", action="store_true", help="say what was amiss in each picture")
     arguments = parser.parse_args()
-    folders = arguments.folders or [need_corpus()]
-    found = sorted(p for f in folders for p in f.rglob("*") if p.suffix in (".png", ".jpg"))
-    if arguments.part == "speed":
+    part, folders = arguments.part, arguments.folders
+
+    def corpus(*names: str) -> list[Path]:
+        return folders or [need_corpus() / name for name in names]
+
+    if part in (None, "accuracy"):
+        labelled = corpus(*(f"minesweeper/{name}" for name in (HELD_OUT, "wild", "screens")))
+        accuracy(labelled, False, arguments.verbose)
+    if part == "damaged":
+        accuracy(corpus("minesweeper/screens"), True, arguments.verbose)
+    if part == "teaching":
+        teaching(folders or parser.error("name a folder with several pictures of each skin"))
+    if part in (None, "refusals"):
+        refusals(corpus("not-games", "faults/windows"))
+    if part in (None, "speed"):
         speed()
-    elif arguments.part == "refusals":
-        others = found if arguments.folders else [p for p in found if p.parent.name == "screens"]
-        refusals([path for path in others if path not in screens("minesweeper")])
-    else:
-        labelled = [path for path in found if path.with_suffix(".json").exists()]
-        versions = copies if arguments.part == "damaged" else lambda image: iter([image])
-        accuracy(
-            labelled if arguments.folders else screens("minesweeper"), versions, arguments.verbose
-        )
 
 
 if __name__ == "__main__":

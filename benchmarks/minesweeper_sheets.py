@@ -12,6 +12,7 @@ from PIL import Image, ImageChops
 
 from benchmarks.minesweeper_captures import save
 from puzzlepilot.games.minesweeper.rules import LEVELS, MinesweeperBoard, Size, symbols
+from puzzlepilot.geometry import Box
 from tests.support.minefields import position
 from training.damage import jpeg, rescaled
 
@@ -55,10 +56,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("skins", type=Path)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--without-digits", action="store_true", help="only the skins to teach")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for path in sorted(arguments.skins.glob("*.bmp")):
-        if path.stem in _WITHOUT_DIGITS:
+        if (path.stem in _WITHOUT_DIGITS) != arguments.without_digits:
             continue
         sheet, random = Image.open(path).convert("RGB"), Random(path.stem)
         for number in range(12):
@@ -68,11 +70,13 @@ def main() -> None:
             if not has_question_mark(sheet):
                 board = MinesweeperBoard([row.replace("?", "#") for row in board.rows], size.mines)
             window = drawn(sheet, board, random.randrange(300) if number else 0)
-            window = rescaled(window, [1, 1, 1.25, 1.5, 2][number % 5])
+            window = rescaled(window, zoom := [1, 1, 1.25, 1.5, 2][number % 5])
             image = Image.new("RGB", (window.width + 200, window.height + 140), (58, 110, 165))
-            image.paste(window, (random.randrange(200), random.randrange(140)))
+            image.paste(window, corner := (random.randrange(200), random.randrange(140)))
+            cells = Box(0, 0, 16 * size.width, 16 * size.height).moved(12, 55)
+            box = cells.scaled(zoom).moved(*corner)
             image = jpeg(image, 85) if number % 6 == 3 else image
-            save(arguments.folder / f"{path.stem}-{number:02}", image, board, path.stem)
+            save(arguments.folder / f"{path.stem}-{number:02}", image, board, path.stem, box=box)
 
 
 if __name__ == "__main__":

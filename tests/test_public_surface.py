@@ -45,6 +45,7 @@ MODULES = {
     "geometry": "Cell Point Layout Box Axes grid_layout",
     "vision.picture": "Picture",
     "vision.grid": "find_grids Grid",
+    "vision.digits": "read_number",
     "vision.memory": "Memory Examples",
     "drawing.canvas": "Canvas BLACK WHITE ORANGE SKY GREEN YELLOW BLUE VERMILION PURPLE",
 }

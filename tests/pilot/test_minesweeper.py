@@ -158,7 +158,7 @@ def test_a_face_that_is_gone_is_passed_over():
 
 
 def test_a_total_from_a_half_drawn_frame_is_corrected():
-    game = SimulatedMinesweeper(1, Size(12, 12, 20))
+    game = SimulatedMinesweeper(1, Size(12, 12, 22))
     game.field.open(0)
     whole = game.frame()
     for index in list(game.field.mines)[:3]:
@@ -166,7 +166,7 @@ def test_a_total_from_a_half_drawn_frame_is_corrected():
     half = whole.copy()  # The counter is up to date, but three flags are not yet wiped.
     half.paste(game.painted().crop((0, 16, *game.painted().size)), (0, 64))
     first = read(Picture(half))
-    assert first.board.mines == 23 and read(Picture(whole), first).board.mines == 20
+    assert first.board.mines == 25 and read(Picture(whole), first).board.mines == 22
 
 
 def test_a_real_run_replays(cli, tmp_path):

@@ -1,1 +1,1 @@
-"""Made-up Minesweeper skins. The shipped networks have seen these and no real game."""
+"""Screenshots of Minesweeper for the reader to learn from, most of them in made-up skins."""

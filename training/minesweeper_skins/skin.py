@@ -1,214 +1,378 @@
-"""A random skin, which draws any board, and the damage that a screenshot suffers."""
+"""Random skins, which draw any position: one of tiles and sprites, and one for a terminal."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from functools import partial
 from random import Random
 
-import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 
 from training.damage import jpeg, rescaled
-from training.minesweeper_skins import fonts, glyphs, trims
+from training.minesweeper_skins import faces, fonts, glyphs
+from training.minesweeper_skins.faces import Face, grey, other_colour, shade_of
 from training.minesweeper_skins.glyphs import BLACK, WHITE, Colour, any_colour, ink_on, mixed
+from training.minesweeper_skins.positions import Position, neighbours
 
-_SIDE = 64
-"""Tiles are drawn at this size and scaled to the skin's."""
+FOREIGN = "~"
+"""The symbol of a mark that is no part of Minesweeper. Capital letters stand for further ones."""
 
 _USUAL_INKS: list[Colour] = [
     *[(90, 90, 90), (0, 0, 255), (0, 128, 0), (255, 0, 0), (0, 0, 128)],
     *[(128, 0, 0), (0, 128, 128), (0, 0, 0), (128, 128, 128)],
 ]
-VARIANTS = {"i": "1", "f": "F", "q": "?", "m": "*", "!": "~"}
-_STYLES = ["bevel", "bevel", "bevel", "gaps", "gaps", "lines", "checks", "glossy"]
+_RED = (235, 30, 30)
 
 
-class Skin:
-    """Cells are written as in a board file. `z` is a printed zero, and `~` a foreign mark.
+class Skin(ABC):
+    """A cell's size in pixels, the colour behind the cells, and a sprite for each symbol."""
 
-    The keys of `VARIANTS` draw a cell a second time, in another shape.
-    """
+    width: int
+    height: int
+    ground: Colour
+    writes_zeros = False
+    shows_covered_cells = True
+    """False if covered cells merge, so that an untouched board is one plain shape."""
+    transparent = False
+    """Whether the page shows through the cells."""
 
-    def __init__(self, seed: int, size: int | None = None) -> None:
-        self._random = random = Random(seed)
-        self.size = size or round(math.exp(random.uniform(math.log(13), math.log(56))))
-        self.style = random.choice(_STYLES)
-        self._covered = any_colour(random)
+    def __init__(self, random: Random) -> None:
+        self._random = random
+        self._sprites: dict[tuple[str, str, bool], Image.Image] = {}
+        self._chequered = False
+
+    def draw(self, position: Position, page: Image.Image, left: int, top: int) -> None:
+        """Paint the cells onto a page, from this corner on."""
+        for cell, (symbol, state) in enumerate(
+            zip(position.symbols, self._states(position), strict=True)
+        ):
+            row, column = divmod(cell, position.columns)
+            key = symbol, state, self._chequered and (row + column) % 2 == 1
+            if key not in self._sprites:
+                self._sprites[key] = self._sprite(*key)
+            sprite = self._sprites[key]
+            page.paste(sprite, (left + column * self.width, top + row * self.height), sprite)
+
+    @abstractmethod
+    def _sprite(self, symbol: str, state: str, odd: bool) -> Image.Image:
+        """One cell as RGBA. `odd` is true on every second cell of a chequered board."""
+
+    def _states(self, position: Position) -> list[str]:
+        """For each cell `fatal`, `shown` (at the end), `met` (by flags), `hover`, `held` or ``."""
+        symbols, random = position.symbols, self._random
+        states = [""] * len(symbols)
+        if random.random() < 0.08:
+            for cell, near in enumerate(neighbours(position.rows, position.columns)):
+                if symbols[cell] == str(sum(symbols[n] == "F" for n in near)) != "0":
+                    states[cell] = "met"
+        if random.random() < 0.4:
+            for cell in position.shown_at_end:
+                states[cell] = "shown"
         if random.random() < 0.3:
-            self._covered = mixed(BLACK, WHITE, random.uniform(0.68, 0.92))
-        self._open = any_colour(random)
-        if self.style == "bevel" and random.random() < 0.7:
-            self._open = mixed(self._covered, BLACK, random.choice([0, random.uniform(0, 0.3)]))
-        while self.style != "bevel" and math.dist(self._open, self._covered) < 35:
-            self._open = any_colour(random)
-        self.ground = self._between_tiles()
-        self._gap = random.triangular(0.7, 8, 2) if self.style in ("gaps", "glossy") else 0
-        self._radius = random.choice([0, random.uniform(2, 10), random.uniform(2, 24)])
-        self._bevel = random.uniform(3, 10)
-        self._shine, self._shade = random.uniform(0.2, 1), random.uniform(0.2, 0.6)
-        self._line = random.choice([1, 1, 1, 2]) * _SIDE / max(16, self.size)
-        self._lined = self.style == "lines" or (self.style == "bevel" and random.random() < 0.3)
-        self._check = random.uniform(0.03, 0.09)
-        self._grain = random.uniform(1, 7) * (random.random() < 0.12)
-        self._slope = random.uniform(0.1, 0.5) * (random.random() < 0.15)
-        self._typeface = fonts.typeface(random)
-        height = random.triangular(0.18, 0.92, 0.62 if random.random() < 0.85 else 0.2)
-        self.glyph_height = min(0.85, max(height, 6 / self.size))
-        self._dither = random.randint(25, 110) * (random.random() < 0.04)
-        self._outline = random.choice([BLACK, BLACK, WHITE]), random.randint(2, 7)
-        self._stretch = random.choice([1, 1, random.uniform(0.8, 1.35)])
-        self._shift = random.gauss(0, 0.02), random.gauss(0, 0.03)
-        self._inks = random.choice(["usual", "any", "any", "one"])
-        self._ink = ink_on(random, self._open, *random.choice([[WHITE], [BLACK], []]))
-        self._tinted = random.random() < 0.15
-        self._edge = random.choice([None] * 7 + ["shadow", "outline", "outline"])
-        self._sheen = random.uniform(0.2, 0.6) * (random.random() < 0.15)
-        self._trims = [random.getrandbits(32) * (random.random() < odds) for odds in (0.2, 0.6)]
-        self._sprites: dict[tuple[str, bool], Image.Image] = {}
-        self._glyphs: dict[str, tuple[Colour, Image.Image | None]] = {}
+            states[random.randrange(len(states))] = "held" if random.random() < 0.15 else "hover"
+        if position.fatal is not None and random.random() < 0.7:
+            states[position.fatal] = "fatal"
+        return states
 
-    def draw(self, rows: Sequence[str]) -> Image.Image:
-        """The cells, and nothing around them."""
-        image = Image.new("RGB", (len(rows[0]) * self.size, len(rows) * self.size))
-        for row, line in enumerate(rows):
-            for column, cell in enumerate(line):
-                key = cell, self.style == "checks" and (row + column) % 2 == 1
-                if key not in self._sprites:
-                    self._sprites[key] = self._sprite(*key)
-                image.paste(self._sprites[key], (column * self.size, row * self.size))
-        if not self._grain and not self._slope:
-            return image
-        levels = np.asarray(image, np.float32)
-        across = np.linspace(0, self._slope, image.width)[:, None]
-        down = np.linspace(0, self._slope / 2, image.height)[:, None, None]
-        noise = np.random.default_rng(self.size).normal(0, self._grain, (*levels.shape[:2], 1))
-        return Image.fromarray(
-            (levels * (1 - across) * (1 - down) + noise).clip(0, 255).astype("B")
+
+class TileSkin(Skin):
+    def __init__(self, random: Random) -> None:
+        super().__init__(random)
+        choose, between = random.choice, random.uniform
+        self.style = random.choices(list(faces.STYLES), list(faces.STYLES.values()))[0]
+        side = self.width = self.height = round(math.exp(between(math.log(14), math.log(62))))
+        if random.random() < (0.45 if self.style in ("buttons", "table") else 0.13):
+            longer = round(side * choose([between(1, 1.3), between(1, 1.7), between(1, 2.7)]))
+            self.width, self.height = (longer, side) if random.random() < 0.75 else (side, longer)
+        self._covered, self._open, self.ground = faces.any_faces(random, self.style, side)
+        self.transparent = self.style == "glass" or (
+            self.style == "unruled" and random.random() < 0.6
+        )
+        self.shows_covered_cells = self.style != "merged"
+        self._chequered = self.style == "checks" or random.random() < 0.04
+        self._chequer = between(0.025, 0.09)
+        self.writes_zeros = random.random() < {"table": 1, "buttons": 0.25}.get(self.style, 0.08)
+        if self.writes_zeros and random.random() < 0.25:
+            self._open = self._covered
+        self._typeface = fonts.typeface(random)
+        small = self.style in ("buttons", "table") or random.random() < 0.2
+        height = between(0.15, 0.5) if small else random.triangular(0.3, 0.9, 0.58)
+        self._glyph_height = max(height * side, between(6.5, 9))
+        self._stretch = choose([1, 1, 1, between(0.8, 1.35)])
+        self._shift = random.gauss(0, 0.025), random.gauss(0, 0.035)
+        if random.random() < (0.25 if self.width > 1.2 * self.height else 0.08):  # Not centred.
+            self._shift = choose([0, -between(0, 0.45), -between(0, 0.45)]), between(-0.25, 0.15)
+        # Small text is hinted to whole pixels, and looks unlike large text that has been shrunk.
+        self._hinted = self._glyph_height < 15 and random.random() < 0.5
+        if self._hinted:
+            font = fonts.load(fonts.text_font(random), round(1.38 * self._glyph_height))
+            self._typeface = partial(_hinted, font, random.random() < 0.25)
+        self._inks = choose(["usual", "usual", "any", "any", "one", "one"])
+        self._ink = choose([WHITE, BLACK, BLACK, grey(random), any_colour(random)])
+        self._strength = between(0.2, 0.6) if random.random() < 0.12 else 1
+        self._number_faces = choose([""] * 14 + ["each", "each", "all", "all", "covered"])
+        self._number_colour = other_colour(random, self._covered.colour)
+        self._edge = choose([None] * 12 + ["shadow", "outline", "outline"])
+        self._outline = choose([BLACK, BLACK, WHITE]), random.randint(2, 6)
+        self._marks: dict[str, tuple[Face, Image.Image | None]] = {}
+
+    def _sprite(self, symbol: str, state: str, odd: bool) -> Image.Image:
+        random = self._random
+        if symbol not in self._marks:
+            self._marks[symbol] = self._mark(symbol)
+        face, glyph = self._marks[symbol]
+        if state == "fatal":
+            face = face.tinted(random.choice([_RED, _RED, any_colour(random)]))
+        elif state == "shown":
+            face = self._marks.setdefault("shown", (self._shown_face(), None))[0]
+        elif state == "held" and symbol == "#" and self.style == "bevel":
+            face = self._open
+        elif state == "hover":
+            tint = mixed(face.colour, any_colour(random), random.uniform(0.05, 0.25))
+            ring = replace(face, line=random.randint(1, 2), line_colour=any_colour(random))
+            face = random.choice([replace(face, colour=tint), replace(ring, line_sides="all")])
+        if odd:
+            light = self._chequer if glyphs.brightness(face.colour) < 110 else -self._chequer
+            face = replace(face, colour=faces.lit(face.colour, light))
+        sprite = face.draw(self.width, self.height)
+        if glyph:
+            strength = 0.3 if state == "met" else self._strength if symbol.isdigit() else 1
+            glyph = glyph.copy()
+            glyph.putalpha(glyph.getchannel("A").point(lambda level: round(level * strength)))
+            corner = [
+                min(max(round((room - size) / 2 + shift * room), 1), room - size)
+                for room, size, shift in zip(sprite.size, glyph.size, self._shift, strict=True)
+            ]
+            sprite.alpha_composite(glyph, (corner[0], corner[1]))
+        return sprite
+
+    def _shown_face(self) -> Face:
+        """The face of the cells that the game shows when it ends."""
+        random = self._random
+        if self.writes_zeros and random.random() < 0.5:
+            return self._covered
+        return self._open.tinted(shade_of(random, self._open.colour, 10, 50))
+
+    def _mark(self, symbol: str) -> tuple[Face, Image.Image | None]:
+        """The symbol's face, and what is drawn on it, at its final size."""
+        random, side = self._random, min(self.width, self.height)
+        face = self._face(symbol)
+        ground = mixed(self.ground, face.colour, face.opacity / 255)
+        height = self._glyph_height
+        glyph: Image.Image | None
+        if symbol in "12345678" or (symbol == "0" and self.writes_zeros):
+            glyph = self._digit(symbol, ground)
+            if self._hinted and glyph.height < self.height and glyph.width < self.width:
+                return face, glyph
+        elif symbol in "#0":
+            glyph, height = _filler(random, symbol, ground, side)
+        elif symbol in "F*" and random.random() < (0.1 if symbol == "F" else 0.025):
+            taken = self._covered.colour, self._open.colour, self._number_colour
+            colour = random.choice([_RED, (255, 220, 0), other_colour(random, *taken)])
+            if all(math.dist(colour, other) > 45 for other in taken):
+                return face.tinted(colour), None
+            glyph = _marker(random, symbol, ground)
+        else:
+            glyph = _marker(random, symbol, ground)
+            larger = random.choice(
+                [height * random.uniform(0.9, 1.4), side * random.uniform(0.4, 0.9)]
+            )
+            height = max(larger, 8)
+        if glyph is None:
+            return face, None
+        wide = glyph.width * self._stretch
+        scale = min(min(height, 0.92 * self.height) / glyph.height, 0.9 * self.width / wide)
+        size = max(1, round(wide * scale)), max(1, round(glyph.height * scale))
+        return face, glyph.resize(
+            size, random.choice([Image.Resampling.BOX, Image.Resampling.LANCZOS])
         )
 
-    def _between_tiles(self) -> Colour:
-        random = self._random
-        while True:
-            shade = mixed(
-                self._open, random.choice([BLACK, BLACK, WHITE]), random.uniform(0.1, 0.7)
+    def _face(self, symbol: str) -> Face:
+        random, covered, opened = self._random, self._covered, self._open
+        if symbol in "12345678" and self._number_faces:
+            if self._number_faces == "covered" and covered != opened:
+                return covered
+            own = mixed(opened.colour, any_colour(random), random.uniform(0.25, 1))
+            badge = opened if opened.opacity else covered
+            return badge.tinted(own if self._number_faces == "each" else self._number_colour)
+        if symbol in "F?":
+            return random.choice(
+                [covered] * 7 + [opened, *[covered.tinted(any_colour(random))] * 2]
             )
-            colour = random.choice([shade, shade, any_colour(random)])
-            faces = self._open, self._covered
-            if all(abs(glyphs.brightness(colour) - glyphs.brightness(f)) > 14 for f in faces):
-                return colour
+        if symbol.isdigit() or symbol == "#":
+            return covered if symbol == "#" else opened
+        tinted = opened.tinted(random.choice([_RED, any_colour(random)]))
+        return random.choice([opened, opened, opened, covered, covered, tinted])
 
-    def _sprite(self, cell: str, odd: bool) -> Image.Image:
-        if cell not in self._glyphs:
-            self._glyphs[cell] = self._glyph(cell)
-        face, glyph = self._glyphs[cell]
-        if odd:
-            face = mixed(face, BLACK if glyphs.brightness(face) > 110 else WHITE, self._check)
-        cell = VARIANTS.get(cell, cell)
-        raised = cell in "#F?" or (cell in "X*~" and self._random.random() < 0.4)
-        tile = self._tile(face, raised).resize((self.size, self.size), Image.Resampling.BOX)
-        if self._dither and raised:
-            tile = trims.dithered(tile, self._dither)
-        if glyph:
-            share = self.glyph_height
-            if not cell.isdigit() and cell != "z":
-                share = min(0.88, max(share * self._random.uniform(0.9, 1.3), 8 / self.size))
-            wide = glyph.width * self._stretch
-            scale = self.size * min(share / glyph.height, 0.86 / wide)
-            size = max(2, round(wide * scale)), max(2, round(glyph.height * scale))
-            smooth = (
-                Image.Resampling.BOX if self._random.random() < 0.6 else Image.Resampling.LANCZOS
-            )
-            glyph = glyph.resize(size, smooth)
-            x = round((self.size - size[0]) / 2 + self._shift[0] * self.size)
-            y = round((self.size - size[1]) / 2 + self._shift[1] * self.size)
-            tile.paste(glyph, (x, y), glyph)
-        return tile
-
-    def _glyph(self, cell: str) -> tuple[Colour, Image.Image | None]:
-        """The colour of the cell's face, and what is drawn on it."""
-        random = self._random
-        typeface = fonts.typeface(random) if cell in VARIANTS else self._typeface
-        cell = VARIANTS.get(cell, cell)
-        face = self._covered if cell in "#F?" else self._open
-        if cell in "#0":
-            return face, None
-        if cell in "*X~" and random.random() < 0.5:
-            face = random.choice([self._covered, (255, 0, 0), any_colour(random)])
-        elif cell in "F?" and random.random() < 0.1:
-            face = any_colour(random)
-        elif self._tinted and cell.isdigit():
-            face = mixed(face, any_colour(random), random.uniform(0.2, 0.6))
-        painters = {"F": glyphs.flag, "*": glyphs.mine, "X": glyphs.crossed, "~": glyphs.foreign}
-        choice = random.random()
-        if cell == "?" and choice < 0.36:
-            glyph = (glyphs.doubted_flag if choice < 0.2 else glyphs.printed_flag)(random, face)
-        elif cell == "?" and choice < 0.48:
-            glyph = glyphs.inked(glyphs.doubled(random, typeface(cell)), ink_on(random, face))
-        elif cell in "F*" and choice < 0.05:
-            glyph = glyphs.typed(random, face, cell)
-        elif cell == "*" and choice < 0.1:
-            glyph = glyphs.flower(random, face)
-        elif cell in painters:
-            glyph = painters[cell](random, face)
-        else:
-            cell = cell.replace("z", "0")
-            usual = _USUAL_INKS[int(cell)] if cell.isdigit() else BLACK
-            liked = {"usual": [usual], "one": [self._ink], "any": []}[self._inks]
-            glyph = glyphs.inked(typeface(cell), ink_on(random, face, *liked))
-            if self._edge == "outline" and self._outline[1] > 3 and random.random() < 0.4:
-                fill = mixed(any_colour(random), WHITE, 0.4)  # Only the outline stands out.
-                if glyphs.brightness(face) > 110 and self.size * self.glyph_height > 10:
-                    return face, glyphs.edged(glyphs.inked(typeface(cell), fill), BLACK, 5, False)
-        if self._sheen:
-            glyph = glyphs.shaded(glyph, face, self._sheen)
-        if self._edge and self.size * self.glyph_height > 10:
+    def _digit(self, symbol: str, ground: Colour) -> Image.Image:
+        liked = {"usual": [_USUAL_INKS[int(symbol)]], "one": [self._ink, BLACK, WHITE], "any": []}
+        glyph = glyphs.inked(
+            self._typeface(symbol), ink_on(self._random, ground, *liked[self._inks])
+        )
+        if self._edge and self._glyph_height > 11 and not self._hinted:
             glyph = glyphs.edged(glyph, *self._outline, self._edge == "shadow")
-        return face, glyph
+        return glyph
 
-    def _tile(self, face: Colour, raised: bool) -> Image.Image:
-        tile = Image.new("RGB", (_SIDE, _SIDE), self.ground if self._gap else face)
-        pen = ImageDraw.Draw(tile)
-        near, far = self._gap, _SIDE - 1 - self._gap
-        if self._gap:
-            pen.rounded_rectangle((near, near, far, far), self._radius, face)
-        if self.style == "glossy":
-            self._gloss(tile, face, raised)
-        if self.style == "bevel" and raised:
-            inner = self._bevel, self._bevel, far - self._bevel, far - self._bevel
-            pen.polygon([(0, 0), (far, 0), (0, far)], mixed(face, WHITE, self._shine))
-            pen.polygon([(far, far), (far, 0), (0, far)], mixed(face, BLACK, self._shade))
-            pen.rectangle(inner, face)
-        if seed := self._trims[raised]:
-            trims.trim(Random(seed), tile, self._gap, self._radius)
-        if self._lined or (self.style == "bevel" and not raised):
-            thick = max(0, round(self._line) - 1)
-            pen.rectangle((0, 0, _SIDE, thick), self.ground)
-            pen.rectangle((0, 0, thick, _SIDE), self.ground)
-        return tile
 
-    def _gloss(self, tile: Image.Image, face: Colour, raised: bool) -> None:
-        """Light that falls unevenly on a covered tile, or the shadow inside an open one."""
-        near, far = self._gap, _SIDE - 1 - self._gap
-        light = Image.new("L", tile.size)
-        pen = ImageDraw.Draw(light)
-        kind = round(self._bevel * 10) % 4
-        if not raised:
-            pen.line([(near, far), (near, near), (far, near)], 110, round(self._bevel * 1.5))
-        elif kind == 0:
-            light = Image.linear_gradient("L").resize(tile.size).point(lambda v: (255 - v) // 2)
-        elif kind == 1:
-            pen.ellipse((14, 14, 50, 50), 110)
-        elif kind == 2:
-            pen.rounded_rectangle((near + 3, near + 3, far - 3, 30), 6, 90)
-        else:
-            pen.line([(near + 4, far), (near + 4, near + 4), (far, near + 4)], 170, 4)
-            pen.polygon([(near, near), (44, near), (near, 40)], 60)
-        light = light.filter(ImageFilter.BoxBlur(7 if kind == 1 else self._shade * 5))
-        inside = Image.new("L", tile.size)
-        strength = round(255 * self._shine)
-        ImageDraw.Draw(inside).rounded_rectangle((near, near, far, far), self._radius, strength)
-        tile.paste(WHITE if raised else BLACK, mask=ImageChops.multiply(light, inside))
+class TerminalSkin(Skin):
+    """Each cell is one character, with up to three more to part it from the next."""
+
+    def __init__(self, random: Random) -> None:
+        super().__init__(random)
+        choose = random.choice
+        family = choose(["DejaVuSansMono", "LiberationMono", "FiraCode", "Inconsolata", "FreeMono"])
+        upright = [f for f in fonts.files(family) if "Ita" not in f.name and "Obl" not in f.name]
+        self.font = fonts.load(choose(upright or [None]), size := random.randint(12, 30))
+        self._advance = round(self.font.getlength("0"))
+        self._pattern = choose(
+            ["x", "x", "x ", "x ", "x ", " x ", " x ", "[x]", " x |", "x|", " x  "]
+        )
+        self._ruled = self._pattern.endswith("|") and random.random() < 0.6
+        self.width = self._advance * len(self._pattern)
+        self._line = round(size * random.uniform(1.1, 1.45))
+        self.height = self._line * (2 if self._ruled and len(self._pattern) > 2 else 1)
+        self.ground = choose([BLACK, grey(random, 0, 0.2), mixed(BLACK, any_colour(random), 0.3)])
+        self.ground = grey(random, 0.7) if random.random() < 0.15 else self.ground
+        self.ink = ink_on(random, self.ground, grey(random, 0.7), BLACK)
+        self.transparent = True
+        zero = choose("    ...00--_/·*")
+        taken = zero
+        self._characters = {"0": zero}
+        options = {"#": "###...■■■██▒░□--_?*Xo+~· ", "F": "FFFFFP!>X*M?f⚑#@", "*": "****XXM@#Bx¤o"}
+        for symbol, characters in (options | {"?": "?¿q", "X": "Xx!%&"}).items():
+            free = [character for character in characters if character not in taken] or ["$"]
+            self._characters[symbol] = choose(free)
+            taken += self._characters[symbol]
+        self.writes_zeros = zero == "0"
+        self._coloured = random.random() < 0.6
+        lighter = shade_of(random, self.ground, 25, 180)
+        self._backs = choose([(None, None)] * 4 + [(lighter, None), (None, lighter)])
+        if self._characters["#"] == " " and random.random() < 0.6:
+            self._backs = choose([(lighter, None), (None, lighter)])
+        self.shows_covered_cells = self._characters["#"] not in " █"
+        self._inks: dict[str, Colour] = {}
+
+    def _sprite(self, symbol: str, state: str, odd: bool) -> Image.Image:
+        random = self._random
+        back = self._backs[symbol not in "#F?"]
+        if state in ("hover", "fatal"):
+            back = any_colour(random)
+        ground = back or self.ground
+        if symbol not in self._inks:
+            liked = [] if self._coloured and symbol not in "#0" else [self.ink]
+            self._inks[symbol] = ink_on(random, ground, *liked)
+        sprite = Image.new("RGBA", (self.width, self.height), (*ground, 255 if back else 0))
+        pen, character = ImageDraw.Draw(sprite), self._characters.get(symbol, symbol)
+        font = self.font
+        if not character.isascii() and (wide := fonts.files("DejaVuSansMono.")):
+            font = fonts.load(wide[0], int(font.size))
+        for place, shown in enumerate(self._pattern):
+            middle = (place + 0.5) * self._advance, self._line / 2
+            if shown == "x":
+                pen.text(middle, character, self._inks[symbol], font, "mm")
+            elif shown == "|" and self._ruled:
+                pen.line((middle[0], 0, middle[0], self.height), self.ink)
+                y = self.height - 1 if self.height == self._line else 1.5 * self._line
+                pen.line((0, y, self.width, y), self.ink)
+            elif shown != " ":
+                pen.text(middle, shown, self.ink, self.font, "mm")
+        return sprite
+
+    @property
+    def offset(self) -> tuple[float, float]:
+        """How far a character stands from the middle of its sprite. A cell is centred on it."""
+        place = self._pattern.index("x") + 0.5
+        return place * self._advance - self.width / 2, (self._line - self.height) / 2
+
+
+def _hinted(font: fonts.Font, sharp: bool, character: str) -> Image.Image:
+    """A character at the font's own size; if `sharp`, with no shades of grey."""
+    mask = Image.new("L", (40, 40))
+    pen = ImageDraw.Draw(mask)
+    pen.fontmode = "1" if sharp else "L"
+    pen.text((4, 2), character, 255, font)
+    return mask.crop(mask.getbbox())
+
+
+def _filler(
+    random: Random, symbol: str, ground: Colour, side: int
+) -> tuple[Image.Image | None, float]:
+    """What a few games draw on each covered or empty cell, and its height."""
+    choice = random.random()
+    if choice < 0.02:
+        return Image.new("RGBA", (8, 8), ink_on(random, ground)), max(
+            2, side * random.uniform(0.05, 0.14)
+        )
+    if choice < 0.035 and symbol == "#":
+        return _letter(random, ground, "??#+"), side * random.uniform(0.3, 0.6)
+    if choice < 0.05:
+        return fonts.emoji(random.choice("🌱🌿🌊💎🍀🌳⬜🟦🧱🐟✅")), side * random.uniform(0.5, 0.9)
+    return None, 0
+
+
+def _letter(random: Random, ground: Colour, characters: str, *liked: Colour) -> Image.Image:
+    mask = fonts.printed(
+        fonts.text_font(random), random.choice(characters), random.choice([0, 0, 1, 2])
+    )
+    return glyphs.inked(mask, ink_on(random, ground, *random.choice([liked, [BLACK], []])))
+
+
+def _shape(random: Random, ground: Colour, corners: int) -> Image.Image:
+    """A plain disc, if there are no corners, or a regular polygon."""
+    image = Image.new("RGBA", (64, 64))
+    pen, ink = ImageDraw.Draw(image), ink_on(random, ground, *random.choice([[_RED], [BLACK], []]))
+    if corners:
+        pen.regular_polygon((32, 32, 31), corners, random.choice([0, 30, 45, 90]), ink)
+    else:
+        pen.ellipse((0, 0, 63, 63), ink)
+    return image.crop(image.getbbox())
+
+
+def _thinly_crossed(random: Random, ground: Colour) -> Image.Image:
+    """A mine or a flag under a thin red cross, as the classic game marks a wrong flag."""
+    image = random.choice([glyphs.mine, glyphs.mine, glyphs.flag])(random, ground).resize((60, 60))
+    for line in (2, 4, 58, 58), (2, 58, 58, 4):
+        ImageDraw.Draw(image).line(line, (255, 0, 0), random.randint(4, 7))
+    return image
+
+
+def _marker(random: Random, symbol: str, ground: Colour) -> Image.Image:
+    """A flag, a question mark, a mine, a crossed-out flag or a foreign mark."""
+    choice = random.random()
+    if symbol == "F":
+        if choice < 0.16:
+            return _letter(random, ground, "FFFFFFPP!!!XMÞ>", _RED)
+        if choice < 0.22:
+            return _shape(random, ground, random.choice([0, 3, 3, 3, 4]))
+        emoji = (
+            fonts.emoji(random.choice("🚩" * 14 + "⚠❗📍📌🛑🚧⛔🔺🪧")) if choice < 0.34 else None
+        )
+        return emoji or glyphs.flag(random, ground)
+    if symbol == "*":
+        if choice < 0.12:
+            return _letter(random, ground, "****XXMB@", _RED)
+        if choice < 0.2:
+            return _shape(random, ground, 0)
+        if choice < 0.25:
+            return random.choice([glyphs.flower, glyphs.foreign])(random, ground)
+        emoji = fonts.emoji(random.choice("💣💣💣💣💣💥💀☠🔥")) if choice < 0.38 else None
+        return emoji or glyphs.mine(random, ground)
+    if symbol == "?":
+        if choice < 0.25:
+            return random.choice([glyphs.doubted_flag, glyphs.printed_flag])(random, ground)
+        mark = fonts.typeface(random)("?")
+        return glyphs.inked(
+            glyphs.doubled(random, mark) if choice < 0.3 else mark, ink_on(random, ground)
+        )
+    if symbol == "X":
+        return _thinly_crossed(random, ground) if choice < 0.35 else glyphs.crossed(random, ground)
+    return (
+        _shape(random, ground, random.choice([0, 0, 4, 6]))
+        if choice < 0.15
+        else glyphs.foreign(random, ground)
+    )
 
 
 def damaged(random: Random, image: Image.Image, least_scale: float) -> Image.Image:

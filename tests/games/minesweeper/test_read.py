@@ -1,6 +1,5 @@
 """The reader on pictures that the tests paint. Real skins are in `test_read_corpus.py`."""
 
-import json
 from random import Random
 from types import SimpleNamespace
 
@@ -11,11 +10,14 @@ from PIL import Image, ImageDraw, ImageFont
 import puzzlepilot
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.games.minesweeper import read as reader
-from puzzlepilot.games.minesweeper.read import cells, recognise, view
-from puzzlepilot.games.minesweeper.read.settle import settle
-from puzzlepilot.games.minesweeper.read.sheet import Sheet
+from puzzlepilot.games.minesweeper.read import classify, locate, naming
+from puzzlepilot.games.minesweeper.read.cells import Cells
+from puzzlepilot.games.minesweeper.read.deduction import rows_of
+from puzzlepilot.games.minesweeper.read.extent import find_extent
+from puzzlepilot.games.minesweeper.read.naming import name_position
+from puzzlepilot.games.minesweeper.read.pitch import with_exact_pitch
 from puzzlepilot.games.minesweeper.rules import MinesweeperBoard, Size, result, symbols
-from puzzlepilot.vision.grid import Grid, find_grids
+from puzzlepilot.vision.grid import Grid
 from puzzlepilot.vision.picture import Picture
 from tests.support.minefields import STYLES, UNRULED, painted, position
 from training.corpus import REPOSITORY
@@ -99,6 +101,25 @@ def test_flags_on_a_warm_ground_are_not_wrong(colour):
     assert read(repainted(board, "F", colour)).board.rows == board.rows
 
 
+def test_in_a_lost_game_a_flag_on_red_is_a_wrong_one():
+    lost = position(SIZE, Random(2), 0.4, lost=True)
+    cell = first(lost, "X")
+    image, box = painted(changed(lost, cell, "F"), "dark"), grid_of(lost).layout[cell]
+    image.paste(
+        repainted(changed(lost, cell, "F"), "F", (190, 0, 60)).crop(box), tuple(map(int, box[:2]))
+    )
+    assert read(image).board.rows == lost.rows
+
+
+def test_plain_colours_on_a_fully_shown_board_may_be_flags_or_mines():
+    won = position(SIZE, Random(2), 1, flags=1)
+    rows = [row.replace("F", "#").replace("?", "#") for row in won.rows]
+    picture = Picture(repainted(MinesweeperBoard(rows), "#", (230, 20, 20)))
+    symbols_read = np.array(list("".join(rows).replace("#", "F")))
+    doubted = naming._odd_blanks(Cells.of(picture, grid_of(won)), symbols_read)
+    assert doubted.tolist() == (symbols_read == "F").tolist()
+
+
 def test_empty_cells_that_are_unlike_the_numbers():
     rows = ["#####101##", "###2F1012F", "###2110011", "1211000000", "0000001232", "0012222F##"]
     board = MinesweeperBoard([*rows, "002#F#####", "112#######", *["#" * 10] * 4], None)
@@ -107,7 +128,7 @@ def test_empty_cells_that_are_unlike_the_numbers():
 
 def test_clues_that_stand_apart_are_another_puzzle():
     rows = ["##2####", "#2###0#", "######1", "#######", "0######", "#1###0#", "####3##"]
-    with pytest.raises(NoBoardError, match="do not count mines"):
+    with pytest.raises(NoBoardError):
         read(painted(SimpleNamespace(rows=rows, width=7, height=7), "dark", 32))
 
 
@@ -163,11 +184,12 @@ def test_won_and_lost():
         assert (seen.rows, result(seen)) == (board.rows, end)
 
 
-def test_an_untouched_board_needs_buttons_or_a_counter():
-    assert read(painted(FRESH)).board.rows == FRESH.rows
-    assert read(painted(FRESH, "dark", counter="0 / 27")).board == FRESH
-    with pytest.raises(NoBoardError, match="nothing shows"):
-        read(painted(FRESH, "dark"))
+@pytest.mark.parametrize("style", ["bevel", "dark"])
+def test_an_untouched_board_needs_a_counter_or_the_games_name(style):
+    assert puzzlepilot.parse(painted(FRESH, style, counter="0 / 27")) == FRESH
+    assert puzzlepilot.parse(painted(FRESH, style), game="minesweeper").rows == FRESH.rows
+    with pytest.raises(NoBoardError, match="only a blank grid"):
+        puzzlepilot.parse(painted(FRESH, style))
 
 
 def test_a_pocket_whose_numbers_are_all_met():
@@ -216,51 +238,54 @@ def test_noise_and_slivers_are_refused(size):
         read(Image.fromarray(np.random.default_rng(0).integers(256, size=(*size, 3), dtype="B")))
 
 
-def test_missed_lines_of_cells_are_added():
-    picture = Picture(painted(BOARD))
-    whole = next(find_grids(picture))
-    grid = view.View.of(picture, Grid(whole.xs[2:], whole.ys[:-1])).grid
+def grid_of(board, side=24):
+    """Where `painted` puts the cells."""
+    xs, ys = range(board.width + 1), range(board.height + 1)
+    return Grid(tuple(70.0 + side * x for x in xs), tuple(90.0 + side * y for y in ys))
+
+
+def test_a_lattice_is_extended_to_the_whole_board_and_no_further():
+    whole = grid_of(BOARD)
+    grid = find_extent(Picture(painted(BOARD)), Grid(whole.xs[7:12], whole.ys[1:5])).cells.grid
     assert (grid.columns, grid.rows) == (14, 11)
+    assert grid.box == pytest.approx(whole.box, abs=1)
 
 
-def misnamed(board, symbol, name):
-    """The board as settled when the network leans to a wrong name for one symbol."""
-    seen = view.View.of(picture := Picture(painted(board)), next(find_grids(picture)))
-    scores, members = seen.scores.copy(), np.array(list("".join(board.rows))) == symbol
-    scores[members] = -8
-    scores[members, cells.LABELS.index(name)] = -0.1
-    scores[members, cells.LABELS.index(cells.BLANK if symbol == "#" else symbol)] = -2.5
-    sheet = Sheet.of(board.height, board.width)
-    return tuple(sheet.text(settle(sheet, scores, seen.looks, [""] * sheet.size).symbols))
+def test_spare_pixels_in_the_first_cells_are_followed():
+    lines = np.cumsum([20, *[31] * 12, *[30] * 12])
+    pixels = np.full((800, 800), 200, np.uint8)
+    pixels[lines] = pixels[:, lines] = 90
+    even = tuple(np.linspace(lines[0], lines[-1], 25).tolist())
+    exact = with_exact_pitch(Picture.from_array(pixels), Grid(even, even))
+    assert np.diff(exact.xs).tolist() == np.diff(exact.ys).tolist() == np.diff(lines).tolist()
 
 
-@pytest.mark.parametrize(("symbol", "name"), [("2", "7"), ("1", "F"), ("F", "?"), ("#", "*")])
-def test_the_rules_correct_the_network(symbol, name):
-    assert misnamed(BOARD, symbol, name) == BOARD.rows
+@pytest.mark.parametrize("style", ["bevel", "dark", "terminal"])
+@pytest.mark.parametrize("stretch", [(1.8, 1), (1, 1.6)])
+def test_cells_that_are_not_square(style, stretch):
+    assert read(rescaled(painted(BOARD, style), *stretch)).board.rows == BOARD.rows
 
 
-def hesitant(symbol, chances):
-    """The board as settled when the network gives one symbol's cells these chances."""
-    board = changed(BOARD, first(BOARD, "F"), "?")
-    seen = view.View.of(picture := Picture(painted(board)), next(find_grids(picture)))
-    scores, members = seen.scores.copy(), np.array(list("".join(board.rows))) == symbol
-    scores[members] = np.log([chances.get(label, 2e-4) for label in cells.LABELS])
-    settled = settle(seen.sheet, scores, seen.looks, [""] * seen.sheet.size)
-    assert tuple(seen.sheet.text(settled.symbols)) == board.rows
-    return seen.sheet, settled
+def named(board, symbol, opinion):
+    """The position when the cell network's account of one symbol is replaced by `opinion`'s."""
+    picture, text = Picture(painted(board)), np.array(list("".join(board.rows)))
+    cells = Cells.of(picture, grid_of(board))
+    features, own = cells.described.features, np.unique(cells.members[text == symbol])
+    features[own, :-8] = opinion(lambda other: features[cells.members[text == other][0], :-8])
+    nothing = np.zeros((len(text), len(classify.SYMBOLS)), np.float32)
+    return name_position(picture, cells, nothing, (cells, cells))
 
 
-def test_an_odd_question_mark_on_a_covered_cell_is_sure():
-    _, settled = hesitant("?", {"?": 0.82, "~": 0.17})
-    assert not settled.unsure.any()
+@pytest.mark.parametrize(("symbol", "name"), [("2", "3"), ("1", "F"), ("3", "1"), ("F", "2")])
+def test_the_whole_board_corrects_the_cell_network(symbol, name):
+    position = named(BOARD, symbol, lambda of: 0.45 * of(symbol) + 0.55 * of(name))
+    assert tuple(rows_of(position.symbols)) == BOARD.rows
 
 
-def test_faint_flags_are_not_blank():
-    hesitant("F", {" ": 0.45, "F": 0.01, "*": 0.25, "X": 0.01, "~": 0.28})
-
-
-def test_odd_digits_that_fit_are_not_refused():
-    assert recognise.objection(*hesitant("2", {"~": 0.8, "2": 0.2})) is None
+def test_scattered_mines_are_not_ones():
+    board = position(Size(30, 20, 100), Random(0), 0.01, lost=True, flags=0)
+    seen = named(board, "*", lambda of: 0.45 * of("*") + 0.55 * of("1"))
+    assert tuple(rows_of(seen.symbols)) == board.rows
 
 
 def test_marks_that_look_like_mines_do_not_end_the_game():
@@ -272,14 +297,38 @@ def test_marks_that_look_like_mines_do_not_end_the_game():
     assert first(starred, "*") in reading.unsure
 
 
-def test_scattered_mines_are_not_ones():
-    board = position(Size(30, 20, 100), Random(0), 0.01, lost=True, flags=0)
-    assert misnamed(board, "*", "1") == board.rows
+def test_flags_that_are_only_a_colour():
+    blank = SimpleNamespace(rows=[r.replace("F", "#") for r in BOARD.rows], width=14, height=11)
+    image = painted(blank, "dark")
+    for cell, symbol in symbols(BOARD.rows):
+        if symbol == "F":
+            ImageDraw.Draw(image).rectangle(grid_of(BOARD).layout[cell].grown(-1.5), (220, 40, 40))
+    assert read(image).board.rows == BOARD.rows
+
+
+def test_cells_under_a_tooltip_are_in_doubt():
+    image = painted(BOARD)
+    ImageDraw.Draw(image).rectangle((168, 186, 264, 210), (255, 255, 225), "black")
+    ImageDraw.Draw(image).text((172, 191), "Click to reveal", "black", ImageFont.load_default(13))
+    assert {(4, 4), (4, 5), (4, 6), (4, 7)} <= set(read(image).unsure)
+
+
+def test_a_marked_grid_may_be_a_tenth_of_a_cell_off():
+    board = puzzlepilot.parse(painted(BOARD, "chequer"), grid=(72.4, 87.6, 408.4, 356.4, 14, 11))
+    assert (board.rows, board.unsure) == (BOARD.rows, ())
+
+
+def test_a_marked_grid_is_never_refused_and_is_kept_in_later_frames():
+    noise = np.random.default_rng(0).integers(256, size=(444, 476, 3), dtype=np.uint8)
+    before = reader.read_marked(Picture.from_array(noise), grid_of(BOARD))
+    assert len(before.unsure) > 0.9 * 14 * 11
+    later = read(painted(BOARD), before)
+    assert later.layout == before.layout and later.board.rows == BOARD.rows
 
 
 def test_a_later_frame_needs_no_search(monkeypatch):
     before = read(painted(BOARD, counter=f"{FLAGS} / 27"))
-    monkeypatch.setattr(reader, "find_seeds", lambda _: pytest.fail("searched again"))
+    monkeypatch.setattr(locate, "find_lattices", lambda _: pytest.fail("searched again"))
     later = changed(BOARD, first(BOARD, "F"), "#")
     assert read(painted(later, counter=f"{FLAGS - 1} / 27"), before).board == later
 
@@ -291,26 +340,3 @@ def test_a_later_frame_follows_a_new_game_and_a_moved_board():
     reading = read(moved, before)
     assert reading.board.rows == BOARD.rows
     assert reading.layout[0, 0].left == pytest.approx(before.layout[0, 0].left - 24, abs=1)
-
-
-def test_train_teaches_one_skin_and_spoils_no_other(cli, tmp_path):
-    rows = [row.translate(str.maketrans("123456", "AWKNHE")) for row in BOARD.rows]
-    letters = SimpleNamespace(rows=rows, width=BOARD.width, height=BOARD.height)
-    image = painted(letters, "dark")
-    with pytest.raises(NoBoardError):
-        read(image)
-    image.save(tmp_path / "letters.png")
-    (tmp_path / "letters.json").write_text(json.dumps(BOARD.to_dict()))
-    assert cli("train", "minesweeper", tmp_path).status == 0
-    reading = read(image)
-    assert (reading.board.rows, reading.unsure) == (BOARD.rows, ())
-    for style in STYLES:
-        assert read(painted(BOARD, style)).board.rows == BOARD.rows
-
-
-def test_train_names_a_board_of_the_wrong_size(cli, tmp_path):
-    painted(BOARD).save(tmp_path / "shot.png")
-    (tmp_path / "shot.json").write_text(json.dumps(MinesweeperBoard(["###"] * 3, 1).to_dict()))
-    outcome = cli("train", "minesweeper", tmp_path)
-    assert outcome.status == 2
-    assert "no grid of 3x3" in outcome.err

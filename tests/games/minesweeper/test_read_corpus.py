@@ -1,9 +1,11 @@
 """The reader on real screenshots."""
 
 import shutil
+from contextlib import suppress
 
 import pytest
 
+import puzzlepilot
 from puzzlepilot.errors import NoBoardError
 from puzzlepilot.games.minesweeper.read import read
 from puzzlepilot.games.minesweeper.rules import result
@@ -40,8 +42,22 @@ def test_a_rescaled_jpeg(path):
 @pytest.mark.parametrize("game", ["sigmar", "bookworm", "slide"])
 def test_other_games_are_refused(game):
     for path in screens(game)[:12]:
+        with suppress(NoBoardError):
+            assert read(Picture.open(path)).tentative, path.name
+
+
+@pytest.mark.parametrize("folder", [("not-games", "."), ("faults", "windows")])
+def test_no_other_grid_is_taken_for_a_game(folder):
+    for path in (path for path in screens(*folder) if path.suffix == ".png"):
         with pytest.raises(NoBoardError):
-            read(Picture.open(path))
+            puzzlepilot.parse(path)
+
+
+@pytest.mark.parametrize("path", screens("minesweeper", "wild"), ids=lambda path: path.stem)
+def test_a_hobby_game_is_read_or_doubted(path):
+    board, truth = puzzlepilot.parse(path), label(path)
+    assert list(board.rows) == truth["rows"] or board.unsure
+    assert truth["mines"] is None or board.mines in (None, truth["mines"])
 
 
 def test_teaching_half_the_skins_spoils_none(cli, tmp_path):

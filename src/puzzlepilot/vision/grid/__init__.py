@@ -132,11 +132,7 @@ class Grid:
 def find_grids(picture: Picture, least: int = 3) -> Iterator[Grid]:
     """Every grid with at least `least` cells each way, as it is found: the most regular first."""
     pyramid = Pyramid(picture)
-    return grids_from(pyramid, find_seeds(pyramid), least)
-
-
-def grids_from(pyramid: Pyramid, all_seeds: list[Seed], least: int = 3) -> Iterator[Grid]:
-    """`find_grids`, for a caller that has a further use for the seeds."""
+    all_seeds = find_seeds(pyramid)
     grids: list[Grid] = []
     for method, attempts in _METHODS:
         seeds = [seed for seed in all_seeds if not any(_accounts_for(grid, seed) for grid in grids)]

@@ -13,10 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlepilot.geometry import Box
 from puzzlepilot.vision.grid.gridlines import Positions
 from puzzlepilot.vision.grid.periods import Pyramid, Seed
-from puzzlepilot.vision.picture import Floats, Picture, Pixels
+from puzzlepilot.vision.picture import Floats, Pixels
 
 _HALF_EDGE_STEP = 12
 """The step in brightness, in levels of 255, that has an edge strength of a half. Bolder steps count
@@ -64,10 +63,6 @@ _CELL_ROUNDING = 0.6
 """Added to a length in pitches before rounding down. It is over a half because a pattern ends short
 of its cell's edge more often than beyond it."""
 
-_MARK_DENSITY_FLOOR = 0.2
-"""For `lattice`: a share of the mean edge strength that is added to the local one before dividing
-by it, so that the noise of an empty line of cells is not amplified into marks."""
-
 
 class _Span(NamedTuple):
     """The extent of a pattern along one axis, and its pitch, in the reduced picture's pixels."""
@@ -91,38 +86,6 @@ def measure_extent(pyramid: Pyramid, seed: Seed, least: int) -> tuple[Positions,
     """The xs and ys of the grid that holds the seed, if it has `least` cells or more each way."""
     # A disc half as wide as its cell has edges at half the pitch.
     return _measure(pyramid, seed, least) or _measure(pyramid, _with_pitch_times(seed, 2), least)
-
-
-def lattice(
-    picture: Picture, box: Box, pitch: tuple[float, float], slack: float
-) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """The xs and ys of even lines across a box that put its marks in the middles of the cells.
-
-    Their pitch differs from the given one by at most the share `slack`.
-    """
-    left, top, right, bottom = box.whole_pixels(picture.image.size)
-    grey = picture.grey[top:bottom, left:right]
-    xs = _lines_between_marks(grey, pitch[0], slack)
-    ys = _lines_between_marks(grey.T, pitch[1], slack)
-    return tuple((xs + left).tolist()), tuple((ys + top).tolist())
-
-
-def _lines_between_marks(grey: Pixels, pitch: float, tolerance: float) -> Positions:
-    """The xs halfway between the columns of marks.
-
-    Horizontal edges are densest at a cell's middle, and there are none between two cells.
-    """
-    profile, pitches = _horizontal_edges(grey).mean(axis=0), pitch * (1 + tolerance * _TRIALS)
-    phases = 2j * np.pi * (np.arange(len(profile)) + 0.5) / pitches[:, None]
-    # Dividing by the local mean makes every column of cells count alike, however few marks it has.
-    local = np.convolve(profile, np.full(round(pitch), 1 / round(pitch)))
-    local = local[round(pitch) // 2 :][: len(profile)]
-    relative = (profile - local) / (local + _MARK_DENSITY_FLOOR * profile.mean() + 1e-6)
-    amplitudes = np.exp(phases) @ relative
-    best = np.abs(amplitudes).argmax()
-    first = (np.angle(amplitudes[best]) / (2 * np.pi) + 1) % 1 - 0.5
-    lines: Positions = pitches[best] * np.arange(first, len(profile) / pitches[best] + 0.5)
-    return lines
 
 
 def _with_pitch_times(seed: Seed, times: int) -> Seed:

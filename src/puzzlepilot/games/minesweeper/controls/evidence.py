@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlepilot.game import Reading
-from puzzlepilot.games.minesweeper.read import cells
+from puzzlepilot.games.minesweeper.read import tiles
 from puzzlepilot.games.minesweeper.rules import (
     COVERED,
     FLAG,
@@ -90,9 +90,9 @@ class PlayEvidence:
         clicked = [cell for cell in self._tiles_before_click if cell in reading.features]
         if not clicked:
             return []
-        before = _features(clicked, self._tiles_before_click)
-        changes = np.linalg.norm(_features(clicked, reading.features) - before, axis=1)
-        return [cell for cell, change in zip(clicked, changes, strict=True) if change > cells.SAME]
+        before = _appearances(clicked, self._tiles_before_click)
+        same = tiles.alike(_appearances(clicked, reading.features), before).diagonal()
+        return [cell for cell, unchanged in zip(clicked, same, strict=True) if not unchanged]
 
 
 def _group_by_appearance(
@@ -100,7 +100,10 @@ def _group_by_appearance(
 ) -> list[list[Cell]]:
     """The cells, in groups whose tiles look the same."""
     groups: dict[int, list[Cell]] = {}
-    leaders = cells.group(_features(chosen, reading.features)).tolist() if chosen else []
+    if not chosen:
+        return []
+    appearances = _appearances(chosen, reading.features)
+    leaders = tiles.alike(appearances, appearances).argmax(axis=1).tolist()
     for leader, cell in zip(leaders, chosen, strict=True):
         groups.setdefault(leader, []).append(cell)
     return list(groups.values())
@@ -117,6 +120,6 @@ def _numbers_that_fit(alike: list[Cell], sure: Mapping[Cell, str], board: Minesw
     return "".join(filter(fits, NUMBERS))
 
 
-def _features(chosen: list[Cell], tiles: Mapping[Cell, NDArray[Any]]) -> Floats:
-    """The reader's feature vector of each cell's tile."""
-    return cells.looks_of(np.stack([tiles[cell] for cell in chosen]))
+def _appearances(chosen: list[Cell], cut: Mapping[Cell, NDArray[Any]]) -> Floats:
+    """The appearance of each cell's tile."""
+    return tiles.appearances(np.stack([cut[cell] for cell in chosen]))

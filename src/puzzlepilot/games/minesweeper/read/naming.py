@@ -1,0 +1,238 @@
+"""From the board network's scores to a position, and to the cells that stay in doubt.
+
+A board that the network is sure of at once is taken as it is. Otherwise it gives further opinions,
+on the board mirrored and transposed, and on tiles that are cut a little aside. Their mean is a
+better reading, and their disagreement shows doubt. Last, the exact rules have their say.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlepilot.games.minesweeper.read import tiles
+from puzzlepilot.games.minesweeper.read.cells import Cells
+from puzzlepilot.games.minesweeper.read.classify import EMBEDDING, SYMBOLS
+from puzzlepilot.games.minesweeper.read.deduction import Deduced, Symbols, among, around, deduce
+from puzzlepilot.games.minesweeper.rules import COVERED, FLAG, MINE, NUMBERS, QUESTION, WRONG_FLAG
+from puzzlepilot.vision.network import softmax
+from puzzlepilot.vision.picture import Floats, Picture
+from puzzlepilot.vision.regions import Mask
+
+SURE = 0.85
+"""The least probability of a cell that is not in doubt."""
+_PLAIN = 0.97
+"""A board with a less probable cell than this gets further opinions."""
+_ASIDE = (0.035, 0.02), (-0.02, -0.035)
+"""In cells: how far the tiles of further opinions are shifted, which is about a grid's error."""
+_SAME_MARK = 0.03
+"""The greatest mean square difference between the embeddings of two tiles with the same mark."""
+_SAME_GROUND = 8
+"""In levels, the greatest root-mean-square difference between their rims."""
+_RARE = 1e-5
+"""A symbol that is less probable than this is not tried as a repair."""
+_MOST_REPAIRS = 30
+"""Changes that are tried on a position whose numbers conflict."""
+_ODD_COLOUR = 70
+"""Levels by which a covered cell's ground may differ from the others', beyond their own spread. A
+cell under the pointer differs by less, and one whose colour stands for a flag by more."""
+_NO_PATTERN, _UNLIKE = 3, 16
+"""In levels: the least contrast in an untouched board, and the most between its neighbours."""
+_UNEXPLORED = 40
+"""Covered cells that touch no number. See `_flags_like_mines`."""
+_REDDER = 40
+"""Levels. A pale pink ground, or a red flag on grey, has more red than this over green and blue."""
+_BLANKS = [SYMBOLS.index(COVERED), SYMBOLS.index("0")]
+
+
+class Position(NamedTuple):
+    """A board as it was read. The arrays are rows by columns."""
+
+    symbols: Symbols
+    confidence: Floats
+    unsure: Mask
+    deduced: Deduced
+    aside: tuple[Cells, ...]
+    """The cells as they were cut for further opinions, if any have been needed."""
+
+
+def name_position(
+    picture: Picture, cells: Cells, allowed: Floats, aside: tuple[Cells, ...] = ()
+) -> Position:
+    """The position that a board's cells show. `allowed` is what lessons say of each cell.
+
+    `aside` is that of an earlier position, brought up to date, which spares cutting it anew.
+    """
+    order = np.arange(len(allowed)).reshape(cells.shape)
+    probabilities = _probabilities(cells.scores(allowed, True), allowed)
+    symbols = _likeliest(probabilities, cells.shape)
+    deduced, unsure = deduce(symbols), np.zeros(cells.shape, bool)
+    if probabilities.max(axis=1).min() < _PLAIN or deduced.conflicts.any():
+        same_mark = _same_marks(cells, probabilities)
+        opinions = [probabilities]
+        aside = aside or tuple(cells.shifted(picture, shift) for shift in _ASIDE)
+        for others, layout in zip(aside, (order.T[::-1], order[::-1, ::-1]), strict=True):
+            opinions.append(_probabilities(others.scores(allowed, True, layout), allowed))
+        probabilities = _pooled(np.mean(opinions, axis=0), same_mark)
+        symbols, unsure = _repaired(probabilities, cells.shape, same_mark)
+    chosen = (symbols.reshape(-1, 1) == list(SYMBOLS)).argmax(axis=1)
+    confidence = probabilities[np.arange(len(chosen)), chosen].reshape(cells.shape)
+    if (symbols == MINE).sum() > 1 and not allowed[symbols.ravel() == MINE].any():
+        unsure |= (flags := _flags_like_mines(symbols))
+        symbols = np.where(flags, FLAG, symbols)
+    reddened = _reddened_flags(cells, symbols, allowed)
+    symbols = np.where(reddened, WRONG_FLAG, symbols)
+    confidence[reddened] += probabilities[reddened.ravel(), SYMBOLS.index(WRONG_FLAG)]
+    deduced = deduce(symbols)
+    unsure |= (confidence < SURE) | (around(deduced.conflicts) > 0)
+    disguised = _marks_beside_zeros(symbols).ravel() & ~allowed.any(axis=1)
+    for cell in np.flatnonzero(disguised).tolist():
+        unsure |= _same_marks(cells, probabilities)(cell).reshape(cells.shape)
+    unsure |= (_odd_blanks(cells, symbols.ravel()) & ~allowed.any(axis=1)).reshape(cells.shape)
+    return Position(symbols, confidence, unsure, deduced, aside)
+
+
+def renamed(position: Position, before: Cells, cells: Cells, changed: Mask) -> Position | None:
+    """A later frame's position, if each changed cell looks just as some sure cell did before.
+
+    That is so after most moves, and spares the board network. None if it is not, or in doubt.
+    """
+    if position.unsure.any():
+        return None
+    old, new = before.described, [part[cells.members[changed]] for part in cells.described]
+    same = tiles.alike(new[1], old.appearances) & (
+        tiles.differences(new[0][:, :EMBEDDING], old.features[:, :EMBEDDING]) < _SAME_MARK
+    )
+    same, names = same[:, before.members], position.symbols.ravel()
+    models = same.argmax(axis=1)
+    if not same.any(axis=1).all() or (same & (names != names[models, None])).any():
+        return None
+    symbols, confidence = position.symbols.copy(), position.confidence.copy()
+    symbols.ravel()[changed], confidence.ravel()[changed] = names[models], confidence.flat[models]
+    deduced = deduce(symbols)
+    if deduced.conflicts.any() or _marks_beside_zeros(symbols).any():
+        return None
+    return position._replace(symbols=symbols, confidence=confidence, deduced=deduced, aside=())
+
+
+def _marks_beside_zeros(symbols: Symbols) -> Mask:
+    """A zero opens its neighbours, so a mark beside one is more likely a number in disguise."""
+    return among(symbols, FLAG + QUESTION) & (around(symbols == "0") > 0)
+
+
+def _probabilities(scores: Floats, allowed: Floats) -> Floats:
+    """Of each symbol. What is missing from a row's sum is the chance that it is unreadable."""
+    possible = np.pad(allowed, ((0, 0), (0, 1)))
+    possible[~possible.any(axis=1)] = 1
+    return softmax(np.where(possible, scores[:, :-1], -np.inf))[:, :-1]
+
+
+def _likeliest(probabilities: Floats, shape: tuple[int, int]) -> Symbols:
+    symbols: Symbols = np.array(list(SYMBOLS))[probabilities.argmax(axis=1)]
+    return symbols.reshape(shape)
+
+
+def _flags_like_mines(symbols: Symbols) -> Mask:
+    """The mines, if all lie beside numbers though much is unexplored: a player has marked them."""
+    beside = around(among(symbols, NUMBERS)) > 0
+    unexplored, mines = ~beside & (symbols == COVERED), symbols == MINE
+    # At one mine in eight cells, so many hold none in one game of two hundred.
+    marked = unexplored.sum() >= _UNEXPLORED and not (mines & ~beside).any()
+    flags: Mask = mines & marked
+    return flags
+
+
+def _reddened_flags(cells: Cells, symbols: Symbols, allowed: Floats) -> Mask:
+    """In a lost game, the flags that are redder than the others: so it marks them as wrong."""
+    flags: Mask = (symbols == FLAG) & (symbols == MINE).any()
+    if not flags.any():
+        return flags
+    ground = cells.described.features[cells.members, -3:] * 128
+    middle = _middles(cells).mean(axis=(1, 2))
+    colours = np.stack([ground, middle]).reshape(2, *cells.shape, 3)
+    redness = (colours[..., 0] - colours[..., 1:].max(axis=-1)).clip(0)
+    excess = (redness - redness[:, flags].min(axis=1)[:, None, None]).max(axis=0)
+    reddened: Mask = flags & (excess > _REDDER) & ~allowed.any(axis=1).reshape(cells.shape)
+    return reddened & (not deduce(np.where(reddened, WRONG_FLAG, symbols)).conflicts.any())
+
+
+def _middles(cells: Cells) -> Floats:
+    """Each cell without its edge, as five by five blocks of colour."""
+    return cells.appearances[:, : tiles.RIM.start].reshape(-1, 7, 7, 3)[:, 1:-1, 1:-1]
+
+
+def _odd_blanks(cells: Cells, symbols: Symbols) -> Mask:
+    """The cells without a mark whose name rests on too little.
+
+    The network names a cell covered when nothing else fits, and is then too sure of itself. Such a
+    cell has a colour of its own, or is one of a grid whose cells are not alike or not there at all.
+    With no covered cell left, a plain colour may as well be a lost game's mine as a flag.
+    """
+    covered, appearances = symbols == COVERED, cells.appearances
+    if not covered.any():
+        middles = _middles(cells)
+        plain: Mask = (np.ptp(middles, axis=(1, 2)).max(axis=1) < _UNLIKE) & (symbols == FLAG)
+        return plain
+    grounds = cells.described.features[cells.members, -3:] * 128
+    gaps = np.abs(grounds - np.median(grounds[covered], axis=0)).max(axis=1)
+    odd: Mask = covered & (gaps > _ODD_COLOUR + 2 * np.quantile(gaps[covered], 0.6))
+    if covered.all():
+        steps = np.sqrt(np.square(np.diff(appearances, axis=0)).mean(axis=1))
+        blank = np.ptp(appearances.reshape(-1, 3), axis=0).max() < _NO_PATTERN
+        odd |= blank or np.median(steps) > _UNLIKE
+    return odd
+
+
+def _same_marks(cells: Cells, probabilities: Floats) -> Callable[[int], Mask]:
+    """For a cell, the cells that bear the same mark. A blank one is like no other."""
+    features, appearances = cells.described
+    marked = probabilities[:, _BLANKS].sum(axis=1) < 0.5
+
+    def same_mark(cell: int) -> Mask:
+        embeddings, rims, own = (
+            features[:, :EMBEDDING],
+            appearances[:, tiles.RIM],
+            [cells.members[cell]],
+        )
+        near = (tiles.differences(embeddings[own], embeddings) < _SAME_MARK) & (
+            tiles.differences(rims[own], rims) < _SAME_GROUND**2
+        )
+        same: Mask = near[0][cells.members] & marked & marked[cell]
+        same[cell] = True
+        return same
+
+    return same_mark
+
+
+def _pooled(probabilities: Floats, same_mark: Callable[[int], Mask]) -> Floats:
+    """Where a mark is in doubt, all cells that bear it get their mean probabilities."""
+    pooled, waiting = probabilities.copy(), probabilities.max(axis=1) < _PLAIN
+    for cell in np.flatnonzero(waiting).tolist():
+        if waiting[cell]:
+            same = same_mark(cell)
+            pooled[same], waiting[same] = probabilities[same].mean(axis=0), False
+    return pooled
+
+
+def _repaired(
+    probabilities: Floats, shape: tuple[int, int], same_mark: Callable[[int], Mask]
+) -> tuple[Symbols, Mask]:
+    """The likeliest symbols, or these with one mark renamed if that ends all conflicts.
+
+    Also returns the cells whose renaming would do so: one of them has been misread.
+    """
+    symbols, suspects = _likeliest(probabilities, shape), np.zeros(shape, bool)
+    near = around(around(deduce(symbols).conflicts) > 0) > 0
+    others = probabilities * near.reshape(-1, 1) * (symbols.reshape(-1, 1) != list(SYMBOLS))
+    best = None
+    for index in np.argsort(-others, axis=None)[:_MOST_REPAIRS].tolist():
+        cell, symbol = divmod(index, len(SYMBOLS))
+        if others[cell, symbol] < _RARE:
+            break
+        same = same_mark(cell).reshape(shape)
+        trial = np.where(same, SYMBOLS[symbol], symbols)
+        if not deduce(trial).conflicts.any():
+            best, suspects = trial if best is None else best, suspects | same
+    return symbols if best is None else best, suspects
